@@ -1,0 +1,81 @@
+package shop
+
+import "time"
+
+// A Book is the part of the shop that one batch works on: the rows that its
+// commands named, and what they have changed. It lives for one transaction.
+type Book struct {
+	// Now is read once the rows are locked, so that time spent waiting for a
+	// lock cannot make a decision stale.
+	Now time.Time
+
+	// In the order in which they are locked.
+	Orders   Rows[ID, Order]
+	Products Rows[Handle, Product]
+	Variants Rows[SKU, Variant]
+	Profiles Rows[ID, Profile]
+
+	// Read after the locks.
+	Receipts Rows[Digest, Receipt]
+	Settings Settings
+
+	// Only ever added to.
+	Movements []Movement
+	Events    []Event
+
+	newID   func() ID
+	changes int
+}
+
+// NewBook returns an empty Book that takes the ids of new rows from newID.
+func NewBook(newID func() ID) *Book { return &Book{newID: newID} }
+
+// NewID returns an id for a new row.
+func (b *Book) NewID() ID { return b.newID() }
+
+// Changes counts what has been done to the Book. At zero there is nothing to save.
+func (b *Book) Changes() int { return b.changes }
+
+// Keys returns the Keys through which commands ask for this Book's rows.
+func (b *Book) Keys() *Keys { return &Keys{book: b} }
+
+// Blocked reports whether needs names a row that was left out of the Book
+// because someone else keeps it locked.
+func (b *Book) Blocked(needs func(*Keys)) bool {
+	keys := b.Keys()
+	needs(keys)
+	return keys.blocked
+}
+
+// Keys collects the rows that commands need. Each method names one row and,
+// once that row has been loaded, the rows that it leads to.
+type Keys struct {
+	book    *Book
+	blocked bool
+}
+
+// Order locks an order and the variants on it.
+func (k *Keys) Order(id ID) {
+	if order := k.book.Orders.want(k, id); order != nil {
+		for i := range order.Items {
+			k.Variant(order.Items[i].SKU)
+		}
+	}
+}
+
+// Product locks a product, its variants and the catalog version.
+func (k *Keys) Product(handle Handle) {
+	if product := k.book.Products.want(k, handle); product != nil {
+		for _, choice := range product.Choices {
+			k.Variant(choice.SKU)
+		}
+	}
+	k.Profile()
+}
+
+// Variant locks a variant.
+func (k *Keys) Variant(sku SKU) { k.book.Variants.want(k, sku) }
+
+// Profile locks the shop's settings and catalog version, to change them.
+// Reading [Book.Settings] needs no lock.
+func (k *Keys) Profile() { k.book.Profiles.want(k, ProfileID) }

@@ -1,0 +1,64 @@
+package shop
+
+import (
+	"errors"
+	"fmt"
+)
+
+// A Code says why a request was refused. Codes are part of the API.
+type Code string
+
+const (
+	CodeSoldOut        Code = "sold_out"
+	CodePriceChanged   Code = "price_changed"
+	CodeWrongState     Code = "wrong_state"
+	CodeConflict       Code = "conflict"
+	CodeInvalid        Code = "invalid"
+	CodeKeyReused      Code = "key_reused"
+	CodeUnauthorized   Code = "unauthorized"
+	CodeForbidden      Code = "forbidden"
+	CodeNotFound       Code = "not_found"
+	CodeTooLarge       Code = "too_large"
+	CodeBusy           Code = "busy"
+	CodeUnavailable    Code = "unavailable"
+	CodeOutcomeUnknown Code = "outcome_unknown"
+)
+
+// An Error is a refusal whose message is safe to show to whoever asked. Any
+// other error is internal: it is logged and never shown.
+type Error struct {
+	Code    Code
+	Message string
+	Facts
+}
+
+// Facts are what a program needs to act on a refusal.
+type Facts struct {
+	SKU       SKU    `json:"sku,omitzero" doc:"The variant that the refusal is about."`
+	Available *int64 `json:"available,omitzero" doc:"Units that can be bought now."`
+	Held      *int64 `json:"held,omitzero" doc:"Units in unpaid orders, which may come back."`
+	Total     *Money `json:"total,omitzero" doc:"What the order would cost now."`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Refuse returns an Error with a formatted message.
+func Refuse(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Invalid refuses input that is wrong whatever the shop holds.
+func Invalid(format string, args ...any) error { return Refuse(CodeInvalid, format, args...) }
+
+// CodeOf returns the code of a refusal, or "" for any other error.
+func CodeOf(err error) Code {
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		return refusal.Code
+	}
+	return ""
+}
+
+func (e *Error) about(sku SKU) *Error {
+	e.SKU = sku
+	return e
+}

@@ -1,0 +1,181 @@
+package shop
+
+import (
+	"slices"
+	"time"
+)
+
+// Status is where an order is in its life.
+type Status string
+
+const (
+	Pending   Status = "pending"
+	Paid      Status = "paid"
+	Fulfilled Status = "fulfilled"
+	Expired   Status = "expired"
+	Cancelled Status = "cancelled"
+)
+
+// place says where the units of an order with this status are.
+func (s Status) place() Place {
+	switch s {
+	case Pending:
+		return Held
+	case Paid, Fulfilled:
+		return Sold
+	default:
+		return Available
+	}
+}
+
+// An Order is a buyer's claim on some units, at the prices of its day.
+type Order struct {
+	Progress
+	Email     string    `json:"email"`
+	CreatedAt time.Time `json:"created_at"`
+	Total     Money     `json:"total"`
+	Terms
+}
+
+// Progress is an order's id and all that can change after it is placed.
+type Progress struct {
+	ID        ID        `json:"id"`
+	Status    Status    `json:"status" enum:"pending,paid,fulfilled,expired,cancelled"`
+	ExpiresAt time.Time `json:"expires_at,omitzero" doc:"When the hold ends. Only a pending order has one."`
+	Refunded  Money     `json:"refunded"`
+}
+
+// Terms are what was agreed when the order was placed.
+type Terms struct {
+	Items     []Line   `json:"items"`
+	Currency  Currency `json:"currency"`
+	Address   *Address `json:"address,omitzero"`
+	Reference string   `json:"reference,omitzero" doc:"Your own name for the order."`
+}
+
+// A Line is one variant on an order.
+type Line struct {
+	SKU      SKU    `json:"sku"`
+	Title    string `json:"title"`
+	Quantity int64  `json:"quantity"`
+	Price    Money  `json:"price" doc:"Of one unit."`
+	Total    Money  `json:"total"`
+}
+
+// NoOrder refuses an id that the caller has no order under.
+func NoOrder(id ID) error { return Refuse(CodeNotFound, "there is no order %s", id) }
+
+// order returns an order that is in one of the states from which it can be done.
+func (b *Book) order(id ID, done string, from ...Status) (*Order, error) {
+	order := b.Orders.get(id)
+	switch {
+	case order == nil:
+		return nil, NoOrder(id)
+	case !slices.Contains(from, order.Status):
+		return nil, Refuse(CodeWrongState, "order %s is %s, so it cannot be %s", id, order.Status, done)
+	}
+	return order, nil
+}
+
+// advance gives an order a status, and moves its units to where that status keeps them.
+func (b *Book) advance(order *Order, status Status, event EventType) Order {
+	b.tell(Event{Type: event, Order: order.ID})
+	if from, to := order.Status.place(), status.place(); from != to {
+		for _, line := range order.Items {
+			b.move(b.Variants.get(line.SKU), line.Quantity, from, to, order.ID)
+		}
+	}
+	order.Status = status
+	if status != Pending {
+		order.ExpiresAt = time.Time{}
+	}
+	b.Orders.put(b, order.ID, order)
+	return *order
+}
+
+// OnOrder is the part that commands about one existing order have in common.
+type OnOrder struct {
+	ID ID
+}
+
+func (OnOrder) Validate() error { return nil }
+
+func (o OnOrder) Needs(keys *Keys) { keys.Order(o.ID) }
+
+// PayOrder records that an order was paid outside Doorbuster. After the hold
+// has ended, that works only if every unit is still to be had.
+type PayOrder struct{ OnOrder }
+
+func (p PayOrder) Apply(book *Book) (Order, error) {
+	order, err := book.order(p.ID, "paid", Pending, Expired)
+	if err != nil {
+		return Order{}, err
+	}
+	if order.Status == Expired {
+		for _, line := range order.Items {
+			if err := book.Variants.get(line.SKU).has(line.Quantity); err != nil {
+				return Order{}, err
+			}
+		}
+	}
+	return book.advance(order, Paid, OrderPaid), nil
+}
+
+// FulfillOrder records that a paid order was shipped.
+type FulfillOrder struct{ OnOrder }
+
+func (f FulfillOrder) Apply(book *Book) (Order, error) {
+	order, err := book.order(f.ID, "fulfilled", Paid)
+	if err != nil {
+		return Order{}, err
+	}
+	return book.advance(order, Fulfilled, OrderFulfilled), nil
+}
+
+// CancelOrder ends an order that has not shipped, and makes its units available.
+type CancelOrder struct{ OnOrder }
+
+func (c CancelOrder) Apply(book *Book) (Order, error) {
+	order, err := book.order(c.ID, "cancelled", Pending, Paid)
+	if err != nil {
+		return Order{}, err
+	}
+	if order.Status == Paid {
+		order.Refunded = order.Total
+	}
+	return book.advance(order, Cancelled, OrderCancelled), nil
+}
+
+// ExtendOrder makes a hold last until HoldSeconds from now. It never shortens one.
+type ExtendOrder struct {
+	OnOrder
+	HoldSeconds int64
+}
+
+func (e ExtendOrder) Validate() error { return validateHold(e.HoldSeconds) }
+
+func (e ExtendOrder) Apply(book *Book) (Order, error) {
+	order, err := book.order(e.ID, "extended", Pending)
+	if err != nil {
+		return Order{}, err
+	}
+	if until := book.after(e.HoldSeconds); until.After(order.ExpiresAt) {
+		order.ExpiresAt = until
+	}
+	return book.advance(order, Pending, OrderExtended), nil
+}
+
+// ExpireOrder ends a hold whose time is up. Due orders are found without a
+// lock, so it looks again: the order may have been paid or extended since.
+type ExpireOrder struct{ OnOrder }
+
+func (e ExpireOrder) Apply(book *Book) (Order, error) {
+	order, err := book.order(e.ID, "expired", Pending)
+	if err != nil {
+		return Order{}, err
+	}
+	if order.ExpiresAt.After(book.Now) {
+		return Order{}, Refuse(CodeWrongState, "the hold of order %s has not ended", e.ID)
+	}
+	return book.advance(order, Expired, OrderExpired), nil
+}

@@ -1,0 +1,108 @@
+package shop
+
+import (
+	"strings"
+	"time"
+)
+
+// A Handle names a product in URLs. It never changes.
+type Handle string
+
+// Validate refuses text that cannot be a handle.
+func (h Handle) Validate() error {
+	if err := validateKey("handle", string(h)); err != nil {
+		return err
+	}
+	if strings.ContainsAny(string(h), ` /\?#%`) {
+		return Invalid(`handle %q cannot be part of a URL: leave out spaces and / \ ? # %%`, h)
+	}
+	return nil
+}
+
+// ProductStatus says whether a product is on sale.
+type ProductStatus string
+
+const (
+	Active   ProductStatus = "active"
+	Draft    ProductStatus = "draft"
+	Archived ProductStatus = "archived"
+)
+
+// A Product is a page of the catalog, and groups variants.
+type Product struct {
+	ID ID
+	ProductInfo
+	Choices []Choice // its variants, in the order shown
+}
+
+// ProductInfo is what a product says about itself.
+type ProductInfo struct {
+	Handle      Handle        `json:"handle"`
+	Title       string        `json:"title"`
+	Description string        `json:"description" doc:"Sanitised HTML."`
+	Status      ProductStatus `json:"status" enum:"active,draft,archived"`
+	Category    string        `json:"category,omitzero"`
+	Options     []string      `json:"options" doc:"What the variants differ in, such as Size."`
+	Images      []Image       `json:"images"`
+	CreatedAt   time.Time     `json:"created_at"`
+}
+
+// An Image is a picture of a product.
+type Image struct {
+	URL string `json:"url"`
+	Alt string `json:"alt,omitzero"`
+}
+
+// A Choice ties a variant to its value for each of the product's options.
+type Choice struct {
+	SKU     SKU      `json:"sku"`
+	Options []string `json:"options,omitempty"`
+}
+
+// A Listing is a product with its variants, as the catalog shows it.
+type Listing struct {
+	ProductInfo
+	Variants []ListedVariant `json:"variants"`
+}
+
+// A ListedVariant is a variant as the catalog shows it.
+type ListedVariant struct {
+	SKU       SKU      `json:"sku"`
+	Title     string   `json:"title"`
+	Options   []string `json:"options,omitempty" doc:"A value for each of the product's options."`
+	Price     Money    `json:"price"`
+	Available int64    `json:"available"`
+}
+
+// Listing joins the product to its variants, which find supplies.
+func (p *Product) Listing(find func(SKU) *Variant) Listing {
+	listing := Listing{ProductInfo: p.ProductInfo, Variants: make([]ListedVariant, len(p.Choices))}
+	for i, choice := range p.Choices {
+		listing.Variants[i] = find(choice.SKU).listed(choice.Options)
+	}
+	return listing
+}
+
+func (v *Variant) listed(options []string) ListedVariant {
+	return ListedVariant{SKU: v.SKU, Title: v.Title, Options: options, Price: v.Price, Available: v.Available}
+}
+
+// NoProduct refuses a handle that the shop does not have.
+func NoProduct(handle Handle) error {
+	return Refuse(CodeNotFound, "no product has the handle %q", handle)
+}
+
+// saveProduct saves a product and brings its variants' copies up to date.
+func (b *Book) saveProduct(product *Product) Listing {
+	for _, choice := range product.Choices {
+		variant := b.Variants.get(choice.SKU)
+		variant.Title, variant.Active = product.Title, product.Status == Active
+		if len(choice.Options) > 0 {
+			variant.Title += " - " + strings.Join(choice.Options, " / ")
+		}
+		b.Variants.put(b, variant.SKU, variant)
+	}
+	b.Products.put(b, product.Handle, product)
+	b.editCatalog()
+	return product.Listing(b.Variants.get)
+}

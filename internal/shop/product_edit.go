@@ -1,0 +1,272 @@
+package shop
+
+import (
+	"cmp"
+	"net/url"
+	"reflect"
+	"slices"
+)
+
+// Limits on a product.
+const (
+	MaxVariants = 2048
+	MaxOptions  = 8
+	MaxImages   = 250
+)
+
+// ProductEdit is what can be changed of a product. An absent field changes nothing.
+type ProductEdit struct {
+	Title       *string        `json:"title,omitzero"`
+	Description *string        `json:"description,omitzero" doc:"HTML. Scripts, styles and the like are removed."`
+	Status      *ProductStatus `json:"status,omitzero" enum:"active,draft,archived" doc:"Only an active product can be ordered. A new one is active."`
+	Category    *string        `json:"category,omitzero"`
+	Options     *[]string      `json:"options,omitzero" doc:"What the variants differ in, such as Size."`
+	Images      *[]Image       `json:"images,omitzero"`
+}
+
+func (e ProductEdit) validate() error {
+	return cmp.Or(
+		validateIfSet(e.Title, func(s string) error { return requireLine("title", s, MaxLineBytes) }),
+		validateIfSet(e.Description, func(s string) error { return validateText("description", s, MaxDescriptionBytes) }),
+		validateIfSet(e.Category, func(s string) error { return validateLine("category", s, MaxKeyBytes) }),
+		validateIfSet(e.Status, ProductStatus.validate),
+		validateIfSet(e.Options, validateOptions),
+		validateIfSet(e.Images, validateImages),
+	)
+}
+
+func (e ProductEdit) applyTo(product *Product) {
+	setIfSet(&product.Title, e.Title)
+	setIfSet(&product.Description, e.Description)
+	setIfSet(&product.Status, e.Status)
+	setIfSet(&product.Category, e.Category)
+	setIfSet(&product.Options, e.Options)
+	setIfSet(&product.Images, e.Images)
+}
+
+func (e ProductEdit) size() int {
+	var product Product
+	e.applyTo(&product)
+	size := SmallCommand + len(product.Title) + len(product.Description)
+	for _, image := range product.Images {
+		size += len(image.URL) + len(image.Alt)
+	}
+	return size
+}
+
+func (s ProductStatus) validate() error {
+	if s != Active && s != Draft && s != Archived {
+		return Invalid("status %.40q is not active, draft or archived", s)
+	}
+	return nil
+}
+
+func validateOptions(options []string) error {
+	err := within("the number of options", len(options), 0, MaxOptions)
+	for _, option := range options {
+		err = cmp.Or(err, requireLine("option", option, MaxKeyBytes))
+	}
+	return err
+}
+
+func validateImages(images []Image) error {
+	err := within("the number of images", len(images), 0, MaxImages)
+	for _, image := range images {
+		err = cmp.Or(err, image.Validate())
+	}
+	return err
+}
+
+// Validate refuses an image that a page could not safely show.
+func (i Image) Validate() error {
+	if err := cmp.Or(requireLine("image url", i.URL, MaxURLBytes), validateLine("image alt", i.Alt, MaxLineBytes)); err != nil {
+		return err
+	}
+	if u, err := url.Parse(i.URL); err != nil || u.Host == "" || (u.Scheme != "https" && u.Scheme != "http") {
+		return Invalid("image url %q is not an http or https address", i.URL)
+	}
+	return nil
+}
+
+// A VariantDraft describes a variant of a product that is being saved.
+type VariantDraft struct {
+	SKU     SKU      `json:"sku"`
+	Options []string `json:"options,omitempty" doc:"A value for each of the product's options."`
+	Price   *Money   `json:"price,omitzero" doc:"Required of a new variant."`
+	Stock   *int64   `json:"stock,omitzero" doc:"Units that a new variant starts with."`
+}
+
+// Validate refuses a draft that is wrong whatever the shop holds.
+func (d VariantDraft) Validate() error {
+	return cmp.Or(
+		d.SKU.Validate(),
+		validateOptions(d.Options),
+		validateIfSet(d.Price, validatePrice),
+		validateIfSet(d.Stock, func(n int64) error { return within("stock", n, 0, MaxStock) }),
+	)
+}
+
+// A ProductDraft describes a product and some or all of its variants.
+type ProductDraft struct {
+	Handle Handle `json:"handle"`
+	ProductEdit
+	Variants []VariantDraft `json:"variants"`
+}
+
+func (d ProductDraft) Validate() error {
+	err := cmp.Or(d.Handle.Validate(), d.validate(), within("the number of variants", len(d.Variants), 0, MaxVariants))
+	seen := make(map[SKU]bool, len(d.Variants))
+	for _, variant := range d.Variants {
+		if err = cmp.Or(err, variant.Validate()); err == nil && seen[variant.SKU] {
+			err = Refuse(CodeInvalid, "two variants have the SKU %q", variant.SKU).about(variant.SKU)
+		}
+		seen[variant.SKU] = true
+	}
+	return err
+}
+
+func (d ProductDraft) Needs(keys *Keys) {
+	keys.Product(d.Handle)
+	for _, variant := range d.Variants {
+		keys.Variant(variant.SKU)
+	}
+}
+
+// Size is roughly how many bytes the draft holds.
+func (d ProductDraft) Size() int { return d.size() + len(d.Variants)*SmallCommand }
+
+// CreateProduct adds a product, with its variants and their first stock.
+type CreateProduct struct {
+	ProductDraft
+}
+
+func (c CreateProduct) Apply(book *Book) (Listing, error) {
+	if book.Products.get(c.Handle) != nil {
+		return Listing{}, Refuse(CodeConflict, "a product already has the handle %q", c.Handle)
+	}
+	return c.save(book)
+}
+
+// EditProduct changes a product, and changes or adds the variants that it lists.
+type EditProduct struct {
+	ProductDraft
+}
+
+func (e EditProduct) Apply(book *Book) (Listing, error) {
+	if book.Products.get(e.Handle) == nil {
+		return Listing{}, NoProduct(e.Handle)
+	}
+	for _, variant := range e.Variants {
+		if variant.Stock != nil && book.Variants.get(variant.SKU) != nil {
+			return Listing{}, Refuse(CodeInvalid, "editing %q cannot set its stock; adjust the inventory", variant.SKU).about(variant.SKU)
+		}
+	}
+	return e.save(book)
+}
+
+// ImportProduct creates a product, or changes it to match a file. It leaves the
+// stock of existing variants alone, so it is safe to run again, and during a sale.
+type ImportProduct struct {
+	ProductDraft
+	Currency Currency // that the file's prices were read in
+	DryRun   bool
+}
+
+// Imported says what an import did to one product.
+type Imported struct {
+	Created, Changed bool
+	NewVariants      []SKU
+	StockLeftAlone   []SKU // the file's quantity differs from what is available
+}
+
+func (i ImportProduct) Apply(book *Book) (Imported, error) {
+	if currency := book.profile().Currency; currency != i.Currency {
+		return Imported{}, Refuse(CodeConflict, "the shop's currency is %s, not %s", currency, i.Currency)
+	}
+	product, err := i.merge(book)
+	if err != nil {
+		return Imported{}, err
+	}
+	before := book.Products.get(i.Handle)
+	result := Imported{Created: before == nil, Changed: before == nil || !product.sameAs(before)}
+	for _, draft := range i.Variants {
+		variant := book.Variants.get(draft.SKU)
+		if variant == nil {
+			result.NewVariants = append(result.NewVariants, draft.SKU)
+			continue
+		}
+		if draft.Price != nil && *draft.Price != variant.Price {
+			result.Changed = true
+		}
+		if draft.Stock != nil && *draft.Stock != variant.Available {
+			result.StockLeftAlone = append(result.StockLeftAlone, draft.SKU)
+		}
+	}
+	if result.Changed && !i.DryRun {
+		i.write(book, product)
+	}
+	return result, nil
+}
+
+func (p *Product) sameAs(other *Product) bool {
+	a, b := p.ProductInfo, other.ProductInfo
+	sameLists := slices.Equal(a.Options, b.Options) && slices.Equal(a.Images, b.Images)
+	a.Options, a.Images, b.Options, b.Images = nil, nil, nil, nil
+	return sameLists && reflect.DeepEqual(a, b) && slices.EqualFunc(p.Choices, other.Choices, func(x, y Choice) bool {
+		return x.SKU == y.SKU && slices.Equal(x.Options, y.Options)
+	})
+}
+
+func (d ProductDraft) save(book *Book) (Listing, error) {
+	product, err := d.merge(book)
+	if err != nil {
+		return Listing{}, err
+	}
+	return d.write(book, product), nil
+}
+
+// merge returns the product as the draft would leave it, and changes nothing.
+func (d ProductDraft) merge(book *Book) (*Product, error) {
+	product := Product{ProductInfo: ProductInfo{Handle: d.Handle, Status: Active, CreatedAt: book.Now}}
+	setIfSet(&product, book.Products.get(d.Handle))
+	product.Choices = slices.Clone(product.Choices)
+	d.applyTo(&product)
+
+	for _, draft := range d.Variants {
+		switch variant := book.Variants.get(draft.SKU); {
+		case variant == nil && draft.Price == nil:
+			return nil, Refuse(CodeInvalid, "the new variant %q needs a price", draft.SKU).about(draft.SKU)
+		case variant == nil:
+			product.Choices = append(product.Choices, Choice{SKU: draft.SKU, Options: draft.Options})
+		case variant.Product != d.Handle:
+			return nil, Refuse(CodeConflict, "the SKU %q belongs to the product %q", draft.SKU, variant.Product).about(draft.SKU)
+		case draft.Options != nil:
+			at := slices.IndexFunc(product.Choices, func(c Choice) bool { return c.SKU == draft.SKU })
+			product.Choices[at].Options = draft.Options
+		}
+	}
+	return &product, cmp.Or(
+		requireLine("title", product.Title, MaxLineBytes),
+		within("the number of variants", len(product.Choices), 1, MaxVariants),
+	)
+}
+
+// write saves what merge returned.
+func (d ProductDraft) write(book *Book, product *Product) Listing {
+	if product.ID == 0 {
+		product.ID = book.NewID()
+	}
+	for _, draft := range d.Variants {
+		variant := book.Variants.get(draft.SKU)
+		if variant == nil {
+			variant = &Variant{SKU: draft.SKU, Product: d.Handle}
+			book.Variants.put(book, draft.SKU, variant)
+			if draft.Stock != nil {
+				book.receive(variant, *draft.Stock)
+			}
+		}
+		setIfSet(&variant.Price, draft.Price)
+	}
+	book.profile().Priced = true
+	return book.saveProduct(product)
+}

@@ -1,0 +1,93 @@
+package shop
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+// ReceiptLifetime is how long an idempotency key is remembered, at least.
+const ReceiptLifetime = 72 * time.Hour
+
+// A Digest is 16 bytes of a SHA-256 hash: not text.
+type Digest string
+
+// DigestOf hashes a list of strings.
+func DigestOf(parts ...string) Digest {
+	input := make([]byte, 0, 256)
+	for _, part := range parts {
+		input = append(binary.AppendUvarint(input, uint64(len(part))), part...)
+	}
+	sum := sha256.Sum256(input)
+	return Digest(sum[:16])
+}
+
+// A Receipt records that a request took effect, and what it was answered. It is
+// saved in the same commit as the effect.
+type Receipt struct {
+	Key     Digest // of the caller and their idempotency key
+	ID      ID     // orders receipts by age, for pruning
+	Request Digest
+	Result  string // JSON
+}
+
+// An Outcome is a command's result, and whether it came from a receipt.
+type Outcome[R any] struct {
+	Result   R
+	Replayed bool
+}
+
+// Once makes a command take effect once, however often it is sent under one
+// key. A refusal leaves no receipt, so the key can be used again.
+type Once[R any] struct {
+	Command[R]
+	Key, Request Digest
+}
+
+// Size is that of the command inside.
+func (o Once[R]) Size() int { return SizeOf(o.Command) }
+
+func (o Once[R]) Needs(keys *Keys) {
+	o.Command.Needs(keys)
+	keys.book.Receipts.want(keys, o.Key)
+}
+
+func (o Once[R]) Apply(book *Book) (Outcome[R], error) {
+	if receipt := book.Receipts.get(o.Key); receipt != nil {
+		return o.replay(receipt)
+	}
+	result, err := o.Command.Apply(book)
+	if err != nil {
+		return Outcome[R]{}, err
+	}
+	book.Receipts.put(book, o.Key, &Receipt{Key: o.Key, ID: book.NewID(), Request: o.Request, Result: remember(&result)})
+	return Outcome[R]{Result: result}, nil
+}
+
+func (o Once[R]) replay(receipt *Receipt) (Outcome[R], error) {
+	if receipt.Request != o.Request {
+		return Outcome[R]{}, Refuse(CodeKeyReused, "this Idempotency-Key was used for a different request; use a new key for each")
+	}
+	outcome := Outcome[R]{Replayed: true}
+	if err := json.Unmarshal([]byte(receipt.Result), &outcome.Result); err != nil {
+		return Outcome[R]{}, fmt.Errorf("read receipt %d: %w", receipt.ID, err)
+	}
+	return outcome, nil
+}
+
+// remember encodes a result. Of an order it keeps only what can change: the
+// rest is in the order's own row, and a second copy would slow every sale and
+// spread the buyer's address.
+func remember(result any) string {
+	if order, ok := result.(*Order); ok {
+		result = &order.Progress
+	}
+	encoded, err := json.Marshal(result)
+	if err != nil {
+		panic(err) // the effect is already in the Book, so the batch must not commit
+	}
+	return string(encoded)
+}

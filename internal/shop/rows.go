@@ -1,0 +1,105 @@
+package shop
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Rows is one table's part of a [Book]. Its exported methods are for the code
+// that loads and saves it; the rules use the others.
+type Rows[K cmp.Ordered, V any] struct {
+	slots  map[K]*slot[V]
+	wanted []K // named, and not yet asked of the database
+	dirty  []K
+}
+
+type slot[V any] struct {
+	row    *V   // nil when there is no such row
+	stored bool // the database has the row
+	dirty  bool
+	stuck  bool
+}
+
+// Wanted reports whether rows have been named since the last TakeWanted.
+func (r *Rows[K, V]) Wanted() bool { return len(r.wanted) > 0 }
+
+// TakeWanted returns the keys that are still to be loaded, in lock order.
+func (r *Rows[K, V]) TakeWanted() []K {
+	keys := r.wanted
+	r.wanted = nil
+	slices.Sort(keys)
+	return keys
+}
+
+// Found supplies a wanted row.
+func (r *Rows[K, V]) Found(key K, row *V) { *r.slot(key) = slot[V]{row: row, stored: true} }
+
+// Exists notes that a wanted row is in the database. If it was not Found,
+// someone else has it locked, and commands that need it are [Book.Blocked].
+func (r *Rows[K, V]) Exists(key K) {
+	s := r.slot(key)
+	s.stuck = s.row == nil
+}
+
+// Dirty returns what has to be saved.
+func (r *Rows[K, V]) Dirty() (added, changed []*V, removed []K) {
+	for _, key := range r.dirty {
+		switch s := r.slots[key]; {
+		case s.row != nil && s.stored:
+			changed = append(changed, s.row)
+		case s.row != nil:
+			added = append(added, s.row)
+		case s.stored:
+			removed = append(removed, key)
+		}
+	}
+	return added, changed, removed
+}
+
+// want names a row, and returns it if it has been loaded.
+func (r *Rows[K, V]) want(keys *Keys, key K) *V {
+	s, named := r.slots[key]
+	if !named {
+		r.open(key)
+		r.wanted = append(r.wanted, key)
+		return nil
+	}
+	keys.blocked = keys.blocked || s.stuck
+	return s.row
+}
+
+// get returns a row that was named, or nil if the shop has none.
+func (r *Rows[K, V]) get(key K) *V { return r.slot(key).row }
+
+// put marks a row as new or changed, or as removed if it is nil.
+func (r *Rows[K, V]) put(book *Book, key K, row *V) {
+	s, named := r.slots[key]
+	if !named {
+		s = r.open(key)
+	}
+	if !s.dirty {
+		r.dirty = append(r.dirty, key)
+	}
+	s.row, s.dirty = row, true
+	book.changes++
+}
+
+func (r *Rows[K, V]) open(key K) *slot[V] {
+	if r.slots == nil {
+		r.slots = map[K]*slot[V]{}
+	}
+	s := new(slot[V])
+	r.slots[key] = s
+	return s
+}
+
+// slot panics on a row that nobody named: answering "not found" would hide the
+// mistake. The batch is rolled back and the command fails alone.
+func (r *Rows[K, V]) slot(key K) *slot[V] {
+	s, named := r.slots[key]
+	if !named {
+		panic(fmt.Sprintf("shop: %T %v was not named in Needs", (*V)(nil), key))
+	}
+	return s
+}

@@ -1,0 +1,73 @@
+package shop
+
+// A SKU names a variant. It is compared byte for byte, and never changes.
+type SKU string
+
+// Validate refuses text that cannot be a SKU.
+func (s SKU) Validate() error { return validateKey("sku", string(s)) }
+
+// A Variant is something that can be bought: the row that a crowd fights over.
+// It repeats what an order needs of its product, so that ordering locks and
+// reads nothing else.
+type Variant struct {
+	SKU     SKU
+	Product Handle
+	Title   string // the product's, with this variant's options
+	Active  bool   // the product is neither a draft nor archived
+	Price   Money
+	Stock
+	Received  int64 // always Available + Held + Sold
+	Movements int64 // how many the log holds
+}
+
+// Inventory returns the variant's counts.
+func (v *Variant) Inventory() Inventory { return Inventory{SKU: v.SKU, Stock: v.Stock} }
+
+// NoVariant refuses a SKU that the shop does not have.
+func NoVariant(sku SKU) error {
+	return Refuse(CodeNotFound, "no variant has the SKU %q", sku).about(sku)
+}
+
+func (b *Book) variant(sku SKU) (*Variant, error) {
+	if variant := b.Variants.get(sku); variant != nil {
+		return variant, nil
+	}
+	return nil, NoVariant(sku)
+}
+
+// VariantEdit is what can be changed of a variant. Stock is not: a form that
+// was opened before a sale would bring the sold units back.
+type VariantEdit struct {
+	Price *Money `json:"price,omitzero"`
+}
+
+// EditVariant changes a variant's price.
+type EditVariant struct {
+	SKU SKU
+	VariantEdit
+}
+
+func (e EditVariant) Validate() error {
+	if err := e.SKU.Validate(); err != nil {
+		return err
+	}
+	return validateIfSet(e.Price, validatePrice)
+}
+
+func (e EditVariant) Needs(keys *Keys) {
+	keys.Variant(e.SKU)
+	keys.Profile()
+}
+
+func (e EditVariant) Apply(book *Book) (ListedVariant, error) {
+	variant, err := book.variant(e.SKU)
+	if err != nil {
+		return ListedVariant{}, err
+	}
+	setIfSet(&variant.Price, e.Price)
+	book.Variants.put(book, variant.SKU, variant)
+	book.editCatalog()
+	return variant.listed(nil), nil
+}
+
+func validatePrice(price Money) error { return price.validate("price") }

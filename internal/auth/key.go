@@ -1,0 +1,70 @@
+// Package auth owns credentials: how they are made and recognised, and what
+// each lets its bearer do.
+package auth
+
+import (
+	"crypto/rand"
+	"strings"
+	"time"
+	"unicode"
+
+	"doorbuster/internal/shop"
+)
+
+// A Scope is what an operator key may do.
+type Scope string
+
+const (
+	Metrics Scope = "metrics" // read metrics, and nothing else
+	Read    Scope = "read"    // read stock and orders
+	Sell    Scope = "sell"    // also place and change orders, and deduct
+	Admin   Scope = "admin"   // everything
+)
+
+// Covers reports whether a key with this scope may do what needs the other.
+func (s Scope) Covers(needed Scope) bool {
+	return s == needed || s == Admin || (s == Sell && needed == Read)
+}
+
+// Limits on keys.
+const (
+	MaxKeys      = 1000
+	MinKeyLength = 24
+)
+
+// A Key is an operator's credential as it is stored: without its secret.
+type Key struct {
+	ID        shop.ID
+	Hash      shop.Digest
+	Name      string
+	Scope     Scope
+	CreatedAt time.Time
+}
+
+// NewKey makes a key, and returns it with its secret, which is never stored.
+func NewKey(id shop.ID, name string, scope Scope, now time.Time) (key *Key, secret string, err error) {
+	if strings.TrimSpace(name) == "" || len(name) > shop.MaxKeyBytes || strings.ContainsFunc(name, unicode.IsControl) {
+		return nil, "", shop.Invalid("a key's name must be one line of 1 to %d bytes", shop.MaxKeyBytes)
+	}
+	if scope != Metrics && scope != Read && scope != Sell && scope != Admin {
+		return nil, "", shop.Invalid("scope %q is not metrics, read, sell or admin", scope)
+	}
+	secret = keyPrefix + rand.Text()
+	return &Key{ID: id, Hash: Hash(secret), Name: name, Scope: scope, CreatedAt: now}, secret, nil
+}
+
+// OutsideKey is the admin key that a node is given in its configuration.
+func OutsideKey(secret string) (*Key, error) {
+	if len(secret) < MinKeyLength || strings.ContainsFunc(secret, unicode.IsSpace) {
+		return nil, shop.Invalid("the API key must be %d characters or more, with no spaces", MinKeyLength)
+	}
+	return &Key{Hash: Hash(secret), Name: "configuration", Scope: Admin}, nil
+}
+
+const keyPrefix = "dbk_"
+
+// LooksLikeKey reports whether NewKey could have made a secret.
+func LooksLikeKey(secret string) bool { return strings.HasPrefix(secret, keyPrefix) }
+
+// Hash is what is stored of a secret. Secrets are long and random, so a fast hash is enough.
+func Hash(secret string) shop.Digest { return shop.DigestOf("secret", secret) }

@@ -1,0 +1,128 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"strings"
+)
+
+// An Audit is what the books hold, and where they disagree.
+type Audit struct {
+	Variants    int64    `json:"variants"`
+	Orders      int64    `json:"orders"`
+	Movements   int64    `json:"movements"`
+	Differences []string `json:"differences"`
+}
+
+// maxDifferences is how many differences of each kind an audit lists.
+const maxDifferences = 100
+
+// A check is a query for rows that should not exist, and the sentence that
+// describes one, with a %s for each column.
+type check struct{ finding, query string }
+
+// Audit derives every count and sum again, in SQL that shares nothing with the
+// rules. It reads one snapshot and takes no lock, so selling can go on.
+func (db *DB) Audit(ctx context.Context) (Audit, error) {
+	tx, err := db.readers.BeginTx(ctx, &sql.TxOptions{Isolation: db.snapshot, ReadOnly: true})
+	if err != nil {
+		return Audit{}, db.fault(err)
+	}
+	defer func() { _ = tx.Rollback() }() // it wrote nothing
+
+	var audit Audit
+	err = tx.QueryRowContext(ctx, "SELECT (SELECT COUNT(*) FROM variants), (SELECT COUNT(*) FROM orders), (SELECT COUNT(*) FROM movements)").
+		Scan(&audit.Variants, &audit.Orders, &audit.Movements)
+	if err != nil {
+		return Audit{}, db.fault(err)
+	}
+	for _, check := range append(stockChecks(), db.orderChecks()...) {
+		err := each(ctx, tx, fmt.Sprintf("%s LIMIT %d", check.query, maxDifferences), nil, func(rows *sql.Rows) error {
+			finding, err := check.describe(rows)
+			audit.Differences = append(audit.Differences, finding)
+			return err
+		})
+		if err != nil {
+			return Audit{}, db.fault(err)
+		}
+	}
+	return audit, nil
+}
+
+func (c check) describe(rows *sql.Rows) (string, error) {
+	columns := make([]any, strings.Count(c.finding, "%"))
+	for i := range columns {
+		columns[i] = new(string)
+	}
+	if err := rows.Scan(columns...); err != nil {
+		return "", err
+	}
+	for i, column := range columns {
+		columns[i] = *column.(*string)
+	}
+	return fmt.Sprintf(c.finding, columns...), nil
+}
+
+// into is how many units a movement puts in a place, or takes out if negative.
+func into(place int) string {
+	return fmt.Sprintf("quantity * ((to_place = %d) - (from_place = %[1]d))", place)
+}
+
+func stockChecks() []check {
+	return []check{{
+		"variant %q: received %s is not available %s + held %s + sold %s, or one is negative",
+		`SELECT sku, received, available, held, sold FROM variants
+		WHERE received <> available + held + sold OR available < 0 OR held < 0 OR sold < 0`,
+	}, {
+		"variant %q: has available %s, held %s and sold %s after %s movements, but the log gives %s, %s and %s after %s",
+		`SELECT * FROM (
+			SELECT sku, SUM(a) AS a, SUM(h) AS h, SUM(s) AS s, SUM(n) AS n, SUM(la) AS la, SUM(lh) AS lh, SUM(ls) AS ls, SUM(ln) AS ln FROM (
+				SELECT sku, available AS a, held AS h, sold AS s, movements AS n, 0 AS la, 0 AS lh, 0 AS ls, 0 AS ln FROM variants
+				UNION ALL
+				SELECT sku, 0, 0, 0, 0, SUM(` + into(1) + `), SUM(` + into(2) + `), SUM(` + into(3) + `), COUNT(*) FROM movements GROUP BY sku
+			) AS sides GROUP BY sku
+		) AS sums WHERE a <> la OR h <> lh OR s <> ls OR n <> ln`,
+	}, {
+		"variant %q: the log has %s movements, numbered up to %s",
+		"SELECT sku, COUNT(*), MAX(number) FROM movements GROUP BY sku HAVING COUNT(*) <> MAX(number)",
+	}, {
+		"variant %q: movement %s, of %s units from place %s to %s, is not one that the shop makes",
+		`SELECT sku, number, quantity, from_place, to_place FROM movements
+		WHERE quantity <= 0 OR from_place = to_place OR from_place NOT BETWEEN 0 AND 3 OR to_place NOT BETWEEN 0 AND 3
+			OR (order_id = 0 AND 2 IN (from_place, to_place))`,
+	}, {
+		"variant %q: there is no product %q",
+		"SELECT sku, product FROM variants WHERE NOT EXISTS (SELECT 1 FROM products WHERE handle = product)",
+	}}
+}
+
+func (d dialect) orderChecks() []check {
+	return []check{{
+		"order %s, variant %q: its status calls for %s held and %s sold, but the log gives %s and %s",
+		`SELECT * FROM (
+			SELECT id, sku, SUM(h) AS h, SUM(s) AS s, SUM(lh) AS lh, SUM(ls) AS ls FROM (
+				SELECT orders.id, ` + d.lineSKU + ` AS sku,
+					(` + d.lineQuantity + `) * (status = 'pending') AS h,
+					(` + d.lineQuantity + `) * (status IN ('paid', 'fulfilled')) AS s, 0 AS lh, 0 AS ls
+				FROM orders, ` + d.orderLines + `
+				UNION ALL
+				SELECT order_id, sku, 0, 0, ` + into(2) + `, ` + into(3) + ` FROM movements WHERE order_id <> 0
+			) AS sides GROUP BY id, sku
+		) AS sums WHERE h <> lh OR s <> ls`,
+	}, {
+		"order %s: its total is %s, but its lines add up to %s",
+		`SELECT orders.id, orders.total, SUM(` + d.lineTotal + `) FROM orders, ` + d.orderLines + `
+		GROUP BY orders.id, orders.total HAVING orders.total <> SUM(` + d.lineTotal + `)`,
+	}, {
+		"order %s: is %s with a total of %s, but %s is refunded",
+		"SELECT id, status, total, refunded FROM orders WHERE refunded NOT BETWEEN 0 AND total OR (refunded > 0 AND status IN ('pending', 'expired'))",
+	}, {
+		"order %s: is %s with a hold until %s",
+		`SELECT id, status, expires_at FROM orders
+		WHERE (status = 'pending') <> (expires_at > 0) OR status NOT IN ('pending', 'paid', 'fulfilled', 'expired', 'cancelled')`,
+	}, {
+		"order %s: is in the log of variant %q, but does not exist",
+		"SELECT DISTINCT order_id, sku FROM movements WHERE order_id <> 0 AND NOT EXISTS (SELECT 1 FROM orders WHERE id = order_id)",
+	}}
+}

@@ -1,0 +1,103 @@
+package store
+
+import (
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"doorbuster/internal/shop"
+)
+
+// A Tx is the transaction of one batch.
+type Tx struct {
+	db      *DB
+	session session
+}
+
+// Begin starts a batch's transaction. Close must follow.
+func (db *DB) Begin() (*Tx, error) {
+	session, err := db.engine.begin()
+	if err != nil {
+		return nil, db.fault(err)
+	}
+	return &Tx{db: db, session: session}, nil
+}
+
+// Close rolls back, unless the transaction was committed.
+func (tx *Tx) Close() { tx.session.close() }
+
+// Load locks and reads the rows that needs names, and those that they name in
+// turn. With skipLocked it does not wait for rows that are locked elsewhere,
+// and commands that need them are [shop.Book.Blocked].
+func (tx *Tx) Load(book *shop.Book, needs func(*shop.Keys), skipLocked bool) error {
+	lock := locked
+	if skipLocked {
+		lock = lockedOrStuck
+	}
+	keys := book.Keys()
+	haveSettings := false
+	for {
+		needs(keys)
+		script, lastLocks := tx.nextLocks(book, lock)
+		if lastLocks {
+			script = append(script, tx.afterLocks(book)...)
+			if !haveSettings {
+				script = append(script, profiles.selectIn([]shop.ID{shop.ProfileID}, func(p *shop.Profile) { book.Settings = p.Settings }))
+				haveSettings = true
+			}
+		}
+		if len(script) == 0 {
+			return nil
+		}
+		if err := tx.session.query(script); err != nil {
+			return tx.db.fault(err)
+		}
+	}
+}
+
+// nextLocks returns as many locking reads as can go in one round trip. This is
+// the one lock order. A round ends after a table whose rows name later ones.
+func (tx *Tx) nextLocks(book *shop.Book, lock access) (script []statement, last bool) {
+	d := &tx.db.dialect
+	switch {
+	case book.Orders.Wanted():
+		return orders.load(d, &book.Orders, lock), false
+	case book.Products.Wanted():
+		return products.load(d, &book.Products, lock), false
+	}
+	return slices.Concat(
+		variants.load(d, &book.Variants, lock),
+		profiles.load(d, &book.Profiles, lock),
+	), true
+}
+
+// afterLocks returns the reads that the locks guard. Receipts are among them: a
+// duplicate that waited for a lock must see the order that it waited for.
+func (tx *Tx) afterLocks(book *shop.Book) []statement {
+	return receipts.load(&tx.db.dialect, &book.Receipts, unlocked)
+}
+
+// Commit saves what changed in the Book, durably. An error that leaves it
+// unknown whether that happened is a [*Doubt].
+func (tx *Tx) Commit(book *shop.Book) error {
+	d := &tx.db.dialect
+	attempt := attempt{startedAt: time.Now().UnixMilli(), nonce: rand.Int64()}
+	sent, err := tx.session.commit(slices.Concat(
+		[]statement{attempt.record(true)},
+		receipts.save(d, &book.Receipts),
+		orders.save(d, &book.Orders),
+		saveLabels(book),
+		products.save(d, &book.Products),
+		variants.save(d, &book.Variants),
+		profiles.save(d, &book.Profiles),
+		saveMovements(book.Movements),
+		saveEvents(book),
+	))
+	if err == nil {
+		return nil
+	}
+	if _, certain := tx.db.classify(err); sent && !certain {
+		return &Doubt{Cause: tx.db.fault(err), attempt: attempt}
+	}
+	return tx.db.fault(err)
+}

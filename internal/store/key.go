@@ -1,0 +1,42 @@
+package store
+
+import (
+	"context"
+
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+)
+
+var operatorKeys = table[shop.ID, auth.Key]{
+	name:    "operator_keys",
+	columns: "id, hash, name, scope, created_at",
+	fields: func(k *auth.Key) []any {
+		return []any{&k.ID, binary{&k.Hash}, &k.Name, &k.Scope, millis{&k.CreatedAt}}
+	},
+	key: func(k *auth.Key) shop.ID { return k.ID },
+}
+
+// AddKey stores an operator key.
+func (db *DB) AddKey(key *auth.Key) error { return db.write(operatorKeys.insert(key)) }
+
+// Keys returns every operator key, oldest first.
+func (db *DB) Keys(ctx context.Context) ([]*auth.Key, error) {
+	return operatorKeys.find(ctx, db, "ORDER BY id")
+}
+
+// DeleteKey deletes an operator key.
+func (db *DB) DeleteKey(ctx context.Context, id shop.ID) error {
+	if _, err := operatorKeys.get(ctx, db, id, shop.Refuse(shop.CodeNotFound, "there is no key %s", id)); err != nil {
+		return err
+	}
+	return db.write(operatorKeys.delete(&db.dialect, id))
+}
+
+// Key returns the operator key with a hash, or nil.
+func (db *DB) Key(ctx context.Context, hash shop.Digest) (*auth.Key, error) {
+	found, err := operatorKeys.find(ctx, db, "WHERE hash = ?", []byte(hash))
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], err
+}

@@ -1,0 +1,234 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/go-sql-driver/mysql"
+)
+
+func mysqlDialect(name string) dialect {
+	return dialect{
+		Name: name,
+		ID:   "BIGINT NOT NULL PRIMARY KEY",
+		// Binary, because MySQL's text collations fold case and accents, or ignore trailing spaces.
+		Key:    "VARBINARY(255)",
+		Word:   "VARBINARY(32)",
+		Digest: "BINARY(16)",
+		Text:   "MEDIUMTEXT CHARACTER SET utf8mb4",
+		Blob:   "MEDIUMBLOB",
+
+		snapshot:   sql.LevelRepeatableRead,
+		goose:      "mysql",
+		byPrimary:  " FORCE INDEX (PRIMARY)",
+		forUpdate:  " FOR UPDATE",
+		skipLocked: " SKIP LOCKED",
+		onConflict: "ON DUPLICATE KEY UPDATE",
+		newValue:   "VALUES(%s)",
+		deleteFrom: "DELETE %s FROM %[1]s FORCE INDEX (PRIMARY)",
+
+		orderLines: `JSON_TABLE(orders.terms, '$.items[*]' COLUMNS (
+			sku VARCHAR(255) CHARACTER SET utf8mb4 PATH '$.sku', quantity BIGINT PATH '$.quantity', total BIGINT PATH '$.total')) AS line`,
+		lineSKU:      "CAST(line.sku AS BINARY)",
+		lineQuantity: "line.quantity",
+		lineTotal:    "line.total",
+	}
+}
+
+const mysqlReaders = 16
+
+// mysqlEngine borrows a connection for each transaction. The pool has no limit
+// of its own, so that no lane ever waits for another's connection.
+type mysqlEngine struct {
+	writers *sql.DB
+	readers *sql.DB
+}
+
+func openMySQL(ctx context.Context, name string, create bool) (*DB, error) {
+	config, err := parseMySQL(name)
+	if err != nil {
+		return nil, err
+	}
+	label := fmt.Sprintf("mysql://%s/%s", config.Addr, config.DBName)
+	if err := prepareServer(ctx, config, create); err != nil {
+		return nil, fmt.Errorf("open %s: %w", label, err)
+	}
+
+	readers, err := connect(config)
+	if err != nil {
+		return nil, err
+	}
+	readers.SetMaxOpenConns(mysqlReaders)
+	readers.SetMaxIdleConns(mysqlReaders)
+	readers.SetConnMaxIdleTime(time.Minute)
+
+	writers, err := connect(writerConfig(config))
+	if err != nil {
+		return nil, errors.Join(err, readers.Close())
+	}
+	writers.SetMaxIdleConns(16)
+	writers.SetConnMaxIdleTime(2 * time.Second) // before the server's wait_timeout does
+
+	return &DB{dialect: mysqlDialect(label), engine: &mysqlEngine{writers: writers, readers: readers}, readers: readers}, nil
+}
+
+var databaseName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+
+// parseMySQL's errors never quote the URL, which holds a password.
+func parseMySQL(name string) (*mysql.Config, error) {
+	const form = "mysql://user:password@host:port/name"
+	u, err := url.Parse(name)
+	if err != nil || u.Hostname() == "" || u.Fragment != "" {
+		return nil, errors.New("the database URL is not of the form " + form + "; percent-encode / ? # and % in the password")
+	}
+	config := mysql.NewConfig()
+	config.DBName = strings.TrimPrefix(u.Path, "/")
+	switch {
+	case strings.Contains(u.Host, ","):
+		return nil, errors.New("the database URL lists several hosts; give the primary's")
+	case !databaseName.MatchString(config.DBName):
+		return nil, errors.New("the database URL must end in a name of letters, digits, _ and -: " + form)
+	case u.RawQuery != "":
+		return nil, errors.New("the database URL takes no parameters after its name")
+	}
+	config.User = u.User.Username()
+	config.Passwd, _ = u.User.Password()
+	config.Net, config.Addr = "tcp", u.Host
+	if u.Port() == "" {
+		config.Addr = net.JoinHostPort(u.Hostname(), "3306")
+	}
+	config.Timeout = 3 * time.Second
+	config.InterpolateParams = true
+	config.Logger = &mysql.NopLogger{} // what it would print also comes back as an error
+	config.Params = map[string]string{"sql_mode": "'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'"}
+	// Named, not left to the server: escaping arguments is safe only in UTF-8.
+	return config, config.Apply(mysql.Charset("utf8mb4", ""))
+}
+
+func writerConfig(base *mysql.Config) *mysql.Config {
+	config := base.Clone()
+	config.MultiStatements = true
+	config.RejectReadOnly = true
+	config.ReadTimeout = 10 * time.Second // nothing else bounds a COMMIT
+	config.WriteTimeout = 10 * time.Second
+	maps.Copy(config.Params, map[string]string{
+		"transaction_isolation":    "'READ-COMMITTED'",
+		"innodb_lock_wait_timeout": "1",
+		"lock_wait_timeout":        "2",
+		// A node that freezes while it holds the hot row loses it after this long.
+		"wait_timeout":      "5",
+		"net_write_timeout": "5",
+		"net_read_timeout":  "5",
+	})
+	return config
+}
+
+func connect(config *mysql.Config) (*sql.DB, error) {
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return nil, err
+	}
+	return sql.OpenDB(connector), nil
+}
+
+// prepareServer refuses a server that could lose a commit, and creates the database.
+func prepareServer(ctx context.Context, config *mysql.Config, create bool) error {
+	serverOnly := config.Clone()
+	serverOnly.DBName = ""
+	server, err := connect(serverOnly)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+
+	var flushLog, binlog, syncBinlog, exists int
+	err = server.QueryRowContext(ctx, `SELECT @@innodb_flush_log_at_trx_commit, @@log_bin, @@sync_binlog,
+		(SELECT COUNT(*) FROM information_schema.schemata WHERE schema_name = ?)`, config.DBName).Scan(&flushLog, &binlog, &syncBinlog, &exists)
+	switch {
+	case err != nil:
+		return err
+	case flushLog != 1:
+		return fmt.Errorf("innodb_flush_log_at_trx_commit is %d, so a crash could lose orders; set it to 1", flushLog)
+	case binlog == 1 && syncBinlog != 1:
+		return fmt.Errorf("sync_binlog is %d, so a crash could lose orders; set it to 1", syncBinlog)
+	case exists > 0:
+		return nil
+	case !create:
+		return errors.New("no database of that name")
+	}
+	_, err = server.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS `"+config.DBName+"` CHARACTER SET utf8mb4")
+	return err
+}
+
+func (e *mysqlEngine) alone(ctx context.Context, f func(*sql.DB) error) error {
+	conn, err := e.readers.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	const name = "SHA2(CONCAT('doorbuster.', DATABASE()), 256)"
+	var got bool
+	if err := conn.QueryRowContext(ctx, "SELECT GET_LOCK("+name+", 600)").Scan(&got); err != nil {
+		return err
+	}
+	if !got {
+		return errors.New("another node has been migrating this database for 10 minutes")
+	}
+	failure := f(e.readers) // the writers' timeouts are too short for a schema change
+	_, err = conn.ExecContext(context.WithoutCancel(ctx), "DO RELEASE_LOCK("+name+")")
+	return errors.Join(failure, err)
+}
+
+// MySQL's error numbers.
+const (
+	erDiskFull        = 1021
+	erDuplicateColumn = 1060
+	erDuplicateIndex  = 1061
+	erDuplicateKey    = 1062
+	erTableFull       = 1114
+	erLockTimeout     = 1205
+	erDeadlock        = 1213
+	erCheckViolated   = 3819
+)
+
+func (e *mysqlEngine) alreadyThere(err error) bool {
+	failure, ok := errors.AsType[*mysql.MySQLError](err)
+	return ok && (failure.Number == erDuplicateIndex || failure.Number == erDuplicateColumn)
+}
+
+// classify is certain only of errors that end a statement before the COMMIT
+// behind it is run. A group has answered COMMIT with an error and kept the rows.
+func (e *mysqlEngine) classify(err error) (FaultKind, bool) {
+	if errors.Is(err, mysql.ErrPktTooLarge) {
+		return BadData, true
+	}
+	failure, ok := errors.AsType[*mysql.MySQLError](err)
+	if !ok {
+		return Unreachable, false
+	}
+	switch failure.Number {
+	case erDuplicateKey, erDeadlock:
+		return Collision, true
+	case erLockTimeout:
+		return LockTimeout, false
+	case erTableFull, erDiskFull:
+		return DiskFull, failure.Number == erTableFull
+	case erCheckViolated:
+		return BadData, true
+	}
+	switch string(failure.SQLState[:2]) {
+	case "22", "23", "45": // bad value, broken constraint, raised by a trigger
+		return BadData, true
+	}
+	return Unreachable, false
+}
+
+func (e *mysqlEngine) close() error { return e.writers.Close() }

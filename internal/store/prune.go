@@ -1,0 +1,43 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"time"
+)
+
+// pruneStep is how many rows one transaction deletes, so that orders wait for
+// no more than that.
+const pruneStep = 1000
+
+// PruneReceipts deletes the receipts made before a time.
+func (db *DB) PruneReceipts(ctx context.Context, before time.Time) error {
+	return db.prune(ctx, "receipts", "id", int64(firstID(before)))
+}
+
+// PruneBatches deletes the records of commits attempted before a time.
+func (db *DB) PruneBatches(ctx context.Context, before time.Time) error {
+	return db.prune(ctx, "batches", "started_at", before.UnixMilli())
+}
+
+// prune deletes the rows whose primary key starts with a value below limit.
+func (db *DB) prune(ctx context.Context, table, column string, limit int64) error {
+	oldest := fmt.Sprintf("SELECT %s FROM %s WHERE %[1]s < ? ORDER BY %[1]s LIMIT %[3]d", column, table, pruneStep)
+	remove := statement{head: fmt.Sprintf(db.deleteFrom, table) + " WHERE " + column + " IN (", item: "?", tail: ")", width: 1}
+	for {
+		remove.args = nil
+		err := db.read(ctx, oldest, []any{limit}, func(rows *sql.Rows) error {
+			var key int64
+			err := rows.Scan(&key)
+			remove.args = append(remove.args, key)
+			return err
+		})
+		if err != nil || len(remove.args) == 0 {
+			return err
+		}
+		if err := db.write(remove); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,236 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/gofrs/flock"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+func sqliteDialect(path string) dialect {
+	return dialect{
+		Name:      path,
+		ID:        "INTEGER PRIMARY KEY",
+		Key:       "TEXT",
+		Word:      "TEXT",
+		Digest:    "BLOB",
+		Text:      "TEXT",
+		Blob:      "BLOB",
+		Clustered: " WITHOUT ROWID",
+		IfNew:     "IF NOT EXISTS",
+
+		goose:      "sqlite3",
+		onConflict: "ON CONFLICT DO UPDATE SET",
+		newValue:   "excluded.%s",
+		deleteFrom: "DELETE FROM %s",
+
+		orderLines:   "json_each(orders.terms, '$.items') AS line",
+		lineSKU:      "line.value ->> 'sku'",
+		lineQuantity: "line.value ->> 'quantity'",
+		lineTotal:    "line.value ->> 'total'",
+	}
+}
+
+const (
+	sqliteReaders = "_pragma=busy_timeout(5000)&_pragma=query_only(1)"
+
+	// synchronous(FULL) syncs the log at every commit, and fullfsync makes that
+	// reach the platter on macOS too. A long log between checkpoints lets a
+	// page that many batches touched be copied to the database once.
+	sqliteWriter = "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)" +
+		"&_pragma=cache_size(-49152)&_pragma=wal_autocheckpoint(16384)&_pragma=journal_size_limit(134217728)" +
+		"&_pragma=temp_store(MEMORY)&_txlock=immediate"
+)
+
+// sqliteEngine writes through one connection.
+type sqliteEngine struct {
+	path   string
+	writer *sql.DB
+
+	// turn holds the session while nobody is writing. Go serves those who wait
+	// on a channel in order, so lanes take fair turns.
+	turn chan *sqliteSession
+}
+
+func openSQLite(path string, create bool) (*DB, error) {
+	flags := os.O_RDWR
+	if create {
+		flags |= os.O_CREATE
+	}
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	// SQLite would make the file, which holds buyers' addresses, readable by
+	// all. A file that exists is left alone: closing it would drop the locks of
+	// any connection that this process has to it.
+	if info, err := os.Stat(absolute); err != nil || info.IsDir() {
+		file, err := os.OpenFile(absolute, flags, 0o600)
+		if err != nil {
+			return nil, fmt.Errorf("no database: %w", err)
+		}
+		if err := file.Close(); err != nil {
+			return nil, err
+		}
+	}
+
+	uri := "file:" + (&url.URL{Path: filepath.ToSlash(absolute)}).EscapedPath() + "?"
+	writer, err := sql.Open("sqlite", uri+sqliteWriter)
+	if err != nil {
+		return nil, err
+	}
+	readers, err := sql.Open("sqlite", uri+sqliteReaders)
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	poolSize := max(4, runtime.GOMAXPROCS(0))
+	readers.SetMaxOpenConns(poolSize)
+	readers.SetMaxIdleConns(poolSize)
+
+	engine := &sqliteEngine{path: absolute, writer: writer, turn: make(chan *sqliteSession, 1)}
+	engine.turn <- &sqliteSession{engine: engine, prepared: map[shape]*sql.Stmt{}}
+	return &DB{dialect: sqliteDialect(path), engine: engine, readers: readers}, nil
+}
+
+func (e *sqliteEngine) alone(ctx context.Context, f func(*sql.DB) error) error {
+	lock := flock.New(e.path + "-lock")
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return err
+	}
+	return errors.Join(f(e.writer), lock.Unlock())
+}
+
+func (e *sqliteEngine) alreadyThere(error) bool { return false }
+
+func (e *sqliteEngine) classify(err error) (FaultKind, bool) {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return Unreachable, false
+	}
+	switch failure.Code() {
+	case sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY, sqlite3.SQLITE_CONSTRAINT_UNIQUE:
+		return Collision, true
+	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE:
+		// The commit's frame comes last in the log, and was not wholly written.
+		return DiskFull, true
+	}
+	switch failure.Code() & 0xff {
+	case sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG, sqlite3.SQLITE_MISMATCH:
+		return BadData, true
+	}
+	return Unreachable, false
+}
+
+func (e *sqliteEngine) close() error {
+	s := <-e.turn
+	defer func() { e.turn <- s }()
+	var err error
+	for shape, statement := range s.prepared {
+		err = errors.Join(err, statement.Close())
+		delete(s.prepared, shape)
+	}
+	if s.conn != nil {
+		err = errors.Join(err, s.conn.Close())
+		s.conn = nil
+	}
+	return errors.Join(err, e.writer.Close())
+}
+
+// sqliteSession runs statements with no context: each would cost a goroutine,
+// and nothing here waits for longer than the busy timeout.
+type sqliteSession struct {
+	engine    *sqliteEngine
+	conn      *sql.Conn
+	prepared  map[shape]*sql.Stmt
+	committed bool
+}
+
+// A shape identifies a prepared statement.
+type shape struct {
+	head, tail string
+	items      int
+}
+
+func (e *sqliteEngine) begin() (_ session, err error) {
+	s := <-e.turn
+	if s.conn == nil {
+		s.conn, err = e.writer.Conn(context.Background())
+	}
+	if err == nil {
+		err = s.run(plain("BEGIN IMMEDIATE"))
+	}
+	if err != nil {
+		e.turn <- s
+		return nil, err
+	}
+	s.committed = false
+	return s, nil
+}
+
+func (s *sqliteSession) query(script []statement) error { return s.run(script...) }
+
+func (s *sqliteSession) commit(script []statement) (sent bool, err error) {
+	if err := s.run(script...); err != nil {
+		return false, err
+	}
+	err = s.run(plain("COMMIT"))
+	s.committed = err == nil
+	return true, err
+}
+
+func (s *sqliteSession) close() {
+	if !s.committed {
+		_ = s.run(plain("ROLLBACK")) // after some errors SQLite has rolled back by itself
+	}
+	s.engine.turn <- s
+}
+
+func (s *sqliteSession) run(script ...statement) error {
+	for _, statement := range script {
+		err := statement.pieces(preparedSize, func(items int, args []any) error { return s.runPiece(statement, items, args) })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// preparedSize cuts lists to a few lengths, so that each is parsed only once.
+func preparedSize(left int) int {
+	for _, size := range [...]int{32, 8, 2} {
+		if left >= size {
+			return size
+		}
+	}
+	return 1
+}
+
+func (s *sqliteSession) runPiece(statement statement, items int, args []any) (err error) {
+	shape := shape{statement.head, statement.tail, items}
+	prepared, ok := s.prepared[shape]
+	if !ok {
+		if prepared, err = s.conn.PrepareContext(context.Background(), statement.text(items)); err != nil {
+			return err
+		}
+		s.prepared[shape] = prepared
+	}
+	if statement.scan == nil {
+		_, err = prepared.Exec(args...)
+		return err
+	}
+	rows, err := prepared.Query(args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	return scanAll(rows, statement.scan)
+}

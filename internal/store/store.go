@@ -1,0 +1,103 @@
+// Package store owns all SQL: loading and saving a Book, queries, the audit and
+// migrations. Every statement is written once; what SQLite and MySQL spell
+// differently is in their two dialects. It holds no rules.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// A DB is one shop's database.
+type DB struct {
+	dialect
+	engine  engine
+	readers *sql.DB
+}
+
+// An engine is what SQLite and MySQL do differently.
+type engine interface {
+	// begin starts a write transaction.
+	begin() (session, error)
+
+	// alone runs f while no other process is migrating the database.
+	alone(ctx context.Context, f func(*sql.DB) error) error
+
+	// classify says what kind of fault a driver's error is, and whether it
+	// proves that the transaction did not commit.
+	classify(err error) (kind FaultKind, certain bool)
+
+	// alreadyThere reports whether a schema change failed because it had been made.
+	alreadyThere(err error) bool
+
+	close() error
+}
+
+// A session is one write transaction on a connection of its own.
+type session interface {
+	// query runs statements that return rows.
+	query(script []statement) error
+
+	// commit runs statements and commits. An error with sent set came after
+	// COMMIT may have reached the database.
+	commit(script []statement) (sent bool, err error)
+
+	// close rolls back whatever is not committed.
+	close()
+}
+
+// Open opens the database that a SQLite path or a mysql:// URL names. It
+// creates and migrates it as needed.
+func Open(ctx context.Context, name string) (*DB, error) { return open(ctx, name, true) }
+
+// OpenExisting is Open for callers to whom a mistyped name must not look like an empty shop.
+func OpenExisting(ctx context.Context, name string) (*DB, error) { return open(ctx, name, false) }
+
+// IsMySQL reports whether a database's name is a MySQL URL rather than a SQLite path.
+func IsMySQL(name string) bool { return strings.HasPrefix(name, "mysql://") }
+
+func open(ctx context.Context, name string, create bool) (db *DB, err error) {
+	switch scheme, _, isURL := strings.Cut(name, "://"); {
+	case IsMySQL(name):
+		db, err = openMySQL(ctx, name, create)
+	case isURL:
+		err = fmt.Errorf("%s:// is not a database that Doorbuster runs on; give a SQLite path or a mysql:// URL", scheme)
+	default:
+		db, err = openSQLite(name, create)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := db.migrate(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", db.Name, err), db.Close())
+	}
+	return db, nil
+}
+
+// Close closes every connection.
+func (db *DB) Close() error { return errors.Join(db.readers.Close(), db.engine.close()) }
+
+// read runs a query outside any transaction, and calls scan for each row.
+func (db *DB) read(ctx context.Context, query string, args []any, scan func(*sql.Rows) error) error {
+	return db.fault(each(ctx, db.readers, query, args, scan))
+}
+
+// write runs statements as a transaction of their own. It is for rows that no
+// rule depends on: everything else is changed by a command.
+func (db *DB) write(script ...statement) error { return db.readThenWrite(nil, script) }
+
+func (db *DB) readThenWrite(reads, writes []statement) error {
+	session, err := db.engine.begin()
+	if err != nil {
+		return db.fault(err)
+	}
+	defer session.close()
+	if err := session.query(reads); err != nil {
+		return db.fault(err)
+	}
+	_, err = session.commit(writes)
+	return db.fault(err)
+}

@@ -1,0 +1,54 @@
+package commit
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"doorbuster/internal/shop"
+)
+
+// A Pending is a command that has been submitted.
+type Pending[R any] struct {
+	job     job
+	command shop.Command[R]
+	result  R
+}
+
+// Wait returns the command's result. The lane's limits bound how long that takes.
+func (p *Pending[R]) Wait() (result R, err error) {
+	p.job.answered.Wait()
+	if p.job.err != nil {
+		return result, p.job.err
+	}
+	return p.result, nil
+}
+
+func (p *Pending[R]) needs(keys *shop.Keys) { p.command.Needs(keys) }
+
+func (p *Pending[R]) apply(book *shop.Book) (err error) {
+	p.result, err = p.command.Apply(book)
+	return err
+}
+
+// A task is a Pending, whatever the type of its result.
+type task interface {
+	needs(keys *shop.Keys)
+	apply(book *shop.Book) error
+}
+
+// A job is a command on its way through a lane.
+type job struct {
+	task
+	ctx      context.Context
+	size     int
+	queuedAt time.Time
+
+	err      error // of the latest attempt, until it is answered
+	answered sync.WaitGroup
+}
+
+func (j *job) answer(err error) {
+	j.err = err
+	j.answered.Done()
+}

@@ -1,0 +1,162 @@
+// Package commit owns the write path. Commands wait in a bounded lane; whatever
+// arrived during one transaction becomes the batch of the next, which takes
+// each row lock and syncs the disk once for all of them. It knows no SQL.
+package commit
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"doorbuster/internal/shop"
+	"doorbuster/internal/store"
+)
+
+// Limits bound what a lane holds, and for how long.
+type Limits struct {
+	Queue      int // commands
+	QueueBytes int64
+	Wait       time.Duration // in the queue
+	Batch      int           // commands
+	BatchBytes int
+}
+
+// DefaultLimits suit every lane on a small machine.
+func DefaultLimits() Limits {
+	return Limits{Queue: 16384, QueueBytes: 32 << 20, Wait: 5 * time.Second, Batch: 1024, BatchBytes: 1 << 20}
+}
+
+// Config is what a lane works with.
+type Config struct {
+	DB     *store.DB
+	NewID  func() shop.ID
+	Now    func() time.Time
+	Log    *slog.Logger
+	Limits Limits
+}
+
+// A Lane is a queue of commands and the one committer that serves it.
+type Lane struct {
+	Config
+
+	closing sync.RWMutex // held to send on queue, so that Close cannot close it under a sender
+	closed  bool
+	queue   chan *job
+	bytes   atomic.Int64 // in the queue
+	stopped chan struct{}
+
+	// siding waits for rows that are locked elsewhere, so that this lane need
+	// not. It has no siding of its own.
+	siding *Lane
+
+	// waryUntil is when, in Unix nanoseconds, to go back to waiting for locks.
+	// A lane shares it with its siding.
+	waryUntil *atomic.Int64
+}
+
+// NewLane starts a lane. Close must follow.
+func NewLane(config Config) *Lane {
+	siding := start(config, nil, new(atomic.Int64))
+	return start(config, siding, siding.waryUntil)
+}
+
+func start(config Config, siding *Lane, waryUntil *atomic.Int64) *Lane {
+	l := &Lane{
+		Config: config, queue: make(chan *job, config.Limits.Queue), stopped: make(chan struct{}),
+		siding: siding, waryUntil: waryUntil,
+	}
+	go l.serve()
+	return l
+}
+
+// Close refuses new commands, and returns when those accepted are answered.
+func (l *Lane) Close() {
+	l.closing.Lock()
+	if !l.closed {
+		l.closed = true
+		close(l.queue)
+	}
+	l.closing.Unlock()
+	<-l.stopped
+	if l.siding != nil {
+		l.siding.Close()
+	}
+}
+
+// Run submits a command and waits for its result. Without an error, its effect is on disk.
+func Run[R any](ctx context.Context, lane *Lane, command shop.Command[R]) (R, error) {
+	return Submit(ctx, lane, command).Wait()
+}
+
+// Submit queues a command, and does not wait: a full lane refuses at once. If
+// ctx ends before the command's batch begins it is dropped; after that it runs.
+func Submit[R any](ctx context.Context, lane *Lane, command shop.Command[R]) *Pending[R] {
+	p := &Pending[R]{command: command}
+	p.job = job{task: p, ctx: ctx, size: shop.SizeOf(command), queuedAt: time.Now()}
+	p.job.answered.Add(1)
+	if err := command.Validate(); err != nil {
+		p.job.answer(err)
+	} else {
+		lane.enqueue(&p.job)
+	}
+	return p
+}
+
+func (l *Lane) enqueue(j *job) {
+	l.closing.RLock()
+	defer l.closing.RUnlock()
+	if l.closed {
+		j.answer(shop.Refuse(shop.CodeUnavailable, "this node is shutting down; try again"))
+		return
+	}
+	if l.bytes.Add(int64(j.size)) <= l.Limits.QueueBytes {
+		select {
+		case l.queue <- j:
+			return
+		default:
+		}
+	}
+	l.bytes.Add(-int64(j.size))
+	j.answer(busy())
+}
+
+func busy() error {
+	return shop.Refuse(shop.CodeBusy, "too many requests are waiting; try again in a moment")
+}
+
+func (l *Lane) serve() {
+	defer close(l.stopped)
+	for first := range l.queue {
+		if batch := l.gather(first); len(batch) > 0 {
+			l.commit(batch)
+		}
+	}
+}
+
+// gather takes whatever is waiting, up to the limits. There is no timer: a lone
+// command waits for nothing.
+func (l *Lane) gather(first *job) (batch []*job) {
+	now, bytes := time.Now(), 0
+	for j := first; j != nil; {
+		l.bytes.Add(-int64(j.size))
+		switch {
+		case j.ctx.Err() != nil:
+			j.answer(j.ctx.Err())
+		case now.Sub(j.queuedAt) > l.Limits.Wait:
+			j.answer(busy())
+		default:
+			batch, bytes = append(batch, j), bytes+j.size
+		}
+		if len(batch) == l.Limits.Batch || bytes >= l.Limits.BatchBytes {
+			break
+		}
+		select {
+		case j = <-l.queue:
+		default:
+			j = nil
+		}
+	}
+	return batch
+}

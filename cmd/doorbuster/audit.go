@@ -1,0 +1,34 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"doorbuster/internal/store"
+)
+
+type auditCmd struct {
+	dbFlag
+}
+
+func (c *auditCmd) Run(ctx context.Context) (err error) {
+	db, err := store.OpenExisting(ctx, c.DB)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+
+	audit, err := db.Audit(ctx)
+	if err != nil {
+		return err
+	}
+	for _, difference := range audit.Differences {
+		fmt.Println(difference)
+	}
+	if len(audit.Differences) > 0 {
+		return errors.New("the books do not agree")
+	}
+	fmt.Printf("The audit is clean. Variants: %d. Orders: %d. Movements: %d.\n", audit.Variants, audit.Orders, audit.Movements)
+	return nil
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"text/tabwriter"
+	"time"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+)
+
+type keyCmd struct {
+	dbFlag
+	Create createKeyCmd `cmd:"" help:"Make a key, and print it. It is stored hashed, so it cannot be shown again."`
+	List   listKeysCmd  `cmd:"" help:"List the keys."`
+	Revoke revokeKeyCmd `cmd:"" help:"Make a key stop working, on every node within a second."`
+}
+
+type createKeyCmd struct {
+	Name  string     `default:"operator" help:"What the key is for."`
+	Scope auth.Scope `default:"admin" enum:"metrics,read,sell,admin" help:"What it may do: ${enum}."`
+}
+
+func (c *createKeyCmd) Run(ctx context.Context, parent *keyCmd) error {
+	return withShop(ctx, app.Config{DB: parent.DB}, func(shopApp *app.App) error {
+		key, secret, err := shopApp.CreateKey(ctx, c.Name, c.Scope)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(os.Stderr, "Made key %s with the scope %s. Keep it: it cannot be shown again.\n", key.ID, key.Scope)
+		fmt.Println(secret)
+		return nil
+	})
+}
+
+type listKeysCmd struct{}
+
+func (listKeysCmd) Run(ctx context.Context, parent *keyCmd) error {
+	return withShop(ctx, app.Config{DB: parent.DB}, func(shopApp *app.App) error {
+		keys, err := shopApp.Keys(ctx)
+		if err != nil {
+			return err
+		}
+		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "ID\tSCOPE\tCREATED\tNAME")
+		for _, key := range keys {
+			fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", key.ID, key.Scope, key.CreatedAt.Format(time.RFC3339), key.Name)
+		}
+		return table.Flush()
+	})
+}
+
+type revokeKeyCmd struct {
+	ID shop.ID `arg:"" help:"The key's id, from key list."`
+}
+
+func (c *revokeKeyCmd) Run(ctx context.Context, parent *keyCmd) error {
+	return withShop(ctx, app.Config{DB: parent.DB}, func(shopApp *app.App) error { return shopApp.RevokeKey(ctx, c.ID) })
+}

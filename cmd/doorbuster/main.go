@@ -1,0 +1,49 @@
+// Doorbuster is a cart, checkout and inventory service for flash sales. This
+// package holds its flags and wiring, one file for each subcommand.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type cli struct {
+	Config configFile `help:"A YAML file whose keys are these flags. Flags beat the environment, which beats the file." placeholder:"FILE"`
+
+	Serve   serveCmd   `cmd:"" help:"Run the shop."`
+	Audit   auditCmd   `cmd:"" help:"Check that every count and sum agrees."`
+	Key     keyCmd     `cmd:"" help:"Create, list and revoke operator keys."`
+	Version versionCmd `cmd:"" help:"Print the version."`
+}
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "doorbuster:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal kills at once
+
+	args := os.Args[1:]
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parser := kong.Must(new(cli),
+		kong.Name("doorbuster"),
+		kong.Description("Cart, checkout and inventory for flash sales."),
+		kong.DefaultEnvars("DOORBUSTER"),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	command, err := parser.Parse(args)
+	parser.FatalIfErrorf(err)
+	return command.Run()
+}

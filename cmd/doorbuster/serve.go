@@ -1,0 +1,60 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"os"
+	"time"
+
+	"doorbuster/internal/api"
+	"doorbuster/internal/app"
+	"doorbuster/internal/shop"
+)
+
+// drainFor is longer than a command can take, and shorter than the 30 s that
+// Kubernetes allows between SIGTERM and SIGKILL.
+const drainFor = 25 * time.Second
+
+type serveCmd struct {
+	Listen string `default:"127.0.0.1:9999" help:"The address to listen on." placeholder:"HOST:PORT"`
+	dbFlag
+	currencyFlag
+	APIKey   string     `name:"api-key" help:"An admin key of 24 characters or more. Give it in the environment: other users can see flags." placeholder:"KEY"`
+	Scratch  bool       `help:"Mark a new shop as holding no real data, so that it can be rehearsed against. This cannot be undone."`
+	LogLevel slog.Level `default:"info" help:"debug, info, warn or error."`
+}
+
+func (c *serveCmd) Run(ctx context.Context) error {
+	log := slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel}))
+	config := app.Config{DB: c.DB, APIKey: c.APIKey, Log: log, SetUp: shop.SetUp{Currency: c.currency(), Scratch: c.Scratch}}
+	return withShop(ctx, config, func(shopApp *app.App) error {
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
+		if err != nil {
+			return err
+		}
+		if keys, err := shopApp.Keys(ctx); err == nil && len(keys) == 0 && c.APIKey == "" {
+			log.Warn("the shop has no operator key; make one with: doorbuster key create")
+		}
+		return serve(ctx, shopApp, listener, log)
+	})
+}
+
+// serve runs a shop until ctx ends, and then answers what it has accepted.
+func serve(ctx context.Context, shopApp *app.App, listener net.Listener, log *slog.Logger) error {
+	shopApp.StartUpkeep()
+	server := api.NewServer(api.New(shopApp, log, version()), log)
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	log.Info("listening", "address", listener.Addr().String(), "version", version())
+
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	log.Info("stopping")
+	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainFor)
+	defer cancel()
+	return server.Shutdown(drain)
+}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"strings"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/shop"
+)
+
+// dbFlag is shared by the subcommands that work on a shop.
+type dbFlag struct {
+	DB string `name:"db" default:"doorbuster.db" help:"A SQLite path, or mysql://user:password@host:port/name." placeholder:"PATH|URL"`
+}
+
+// currencyFlag is shared by the subcommands that can give a shop its first prices.
+type currencyFlag struct {
+	Currency string `help:"The shop's currency: USD unless set. Fixed once the shop has prices." placeholder:"CODE"`
+}
+
+func (f currencyFlag) currency() shop.Currency { return shop.Currency(strings.ToUpper(f.Currency)) }
+
+// withShop opens a shop for as long as use runs. Unless the config has a
+// logger, only warnings are logged.
+func withShop(ctx context.Context, config app.Config, use func(*app.App) error) error {
+	if config.Log == nil {
+		config.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	}
+	shopApp, err := app.Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(shopApp), shopApp.Close())
+}

@@ -1,0 +1,69 @@
+// Package api owns the JSON API over HTTP: routes, authentication, problem
+// responses and the OpenAPI document. It calls use cases, and holds no rules.
+package api
+
+import (
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/shop"
+)
+
+// Prefix starts the path of every route of the API.
+const Prefix = "/api/v1"
+
+const description = `Cart, checkout and inventory for flash sales.
+
+Money is an integer of the currency's minor unit, time is RFC 3339, and ids are strings.
+A 200 or 201 to a write means that it is on disk. Errors are RFC 9457 problems with a stable ` + "`code`."
+
+type server struct {
+	app  *app.App
+	log  *slog.Logger
+	mux  *http.ServeMux
+	huma huma.API
+}
+
+// New returns the handler of a shop's API, its reference and its health checks.
+func New(shopApp *app.App, log *slog.Logger, version string) http.Handler {
+	s := &server{app: shopApp, log: log, mux: http.NewServeMux()}
+
+	config := huma.DefaultConfig("Doorbuster", version)
+	config.Info.Description = description
+	config.OpenAPIPath = Prefix + "/openapi"
+	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil // see reference.go
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		bearer: {Type: "http", Scheme: "bearer", Description: "An operator key."},
+	}
+	s.huma = strictJSON{humago.New(s.mux, config)}
+
+	s.productRoutes()
+	s.stockRoutes()
+	s.orderRoutes()
+	s.shopRoutes()
+	s.healthRoutes()
+	s.referenceRoutes()
+	s.mux.HandleFunc("/", s.noRoute)
+	return s.mux
+}
+
+// NewServer returns an HTTP server whose limits suit the API.
+func NewServer(handler http.Handler, log *slog.Logger) *http.Server {
+	return &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		WriteTimeout:      time.Minute,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    32 << 10,
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+}
+
+func (s *server) noRoute(w http.ResponseWriter, r *http.Request) {
+	s.refuse(w, r, shop.Refuse(shop.CodeNotFound, "there is no route %s %.200s; the reference is at %s", r.Method, r.URL.Path, referencePath))
+}

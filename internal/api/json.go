@@ -1,0 +1,64 @@
+package api
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const jsonType = "application/json"
+
+// strictJSON makes the API speak JSON whatever Accept and Content-Type say, and
+// refuse unknown fields, repeated fields and broken UTF-8.
+type strictJSON struct{ huma.API }
+
+func (strictJSON) Negotiate(string) (string, error) { return jsonType, nil }
+
+func (strictJSON) Marshal(w io.Writer, _ string, value any) error {
+	return json.MarshalWrite(w, value, jsontext.AllowInvalidUTF8(true))
+}
+
+func (strictJSON) Unmarshal(_ string, data []byte, value any) error {
+	if err := json.Unmarshal(data, value, json.RejectUnknownMembers(true)); err != nil {
+		return explain(err)
+	}
+	return nil
+}
+
+// explain words a decoding error for someone who has not seen our Go types.
+func explain(err error) error {
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("not valid JSON at byte %d: %w", syntax.ByteOffset, syntax.Err)
+	}
+	wrong, ok := errors.AsType[*json.SemanticError](err)
+	if !ok {
+		return err
+	}
+	field := strings.ReplaceAll(strings.TrimPrefix(string(wrong.JSONPointer), "/"), "/", ".")
+	switch {
+	case errors.Is(err, json.ErrUnknownName):
+		return fmt.Errorf("%.100q is not a field of this request", field)
+	case field == "":
+		return errors.New("must be a JSON object")
+	}
+	return fmt.Errorf("%s must be %s", field, expected(wrong.GoType))
+}
+
+func expected(t reflect.Type) string {
+	switch schema := huma.SchemaFromType(huma.NewMapRegistry("", huma.DefaultSchemaNamer), t); {
+	case schema.Format == "date-time":
+		return "a time such as 2030-01-31T09:00:00Z"
+	case schema.Type == huma.TypeInteger:
+		return "a whole number of at most 18 digits"
+	case schema.Type == huma.TypeString && t.Kind() != reflect.String:
+		return "an id, in quotes"
+	default:
+		return "a JSON " + schema.Type
+	}
+}

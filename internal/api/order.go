@@ -1,0 +1,88 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+)
+
+// OrderPath is the input of routes about one order.
+type OrderPath struct {
+	ID string `path:"id"`
+}
+
+// id is zero, which no order has, if the path holds something else.
+func (p OrderPath) id() shop.ID {
+	id, _ := shop.ParseID(p.ID)
+	return id
+}
+
+type orderQuery struct {
+	Paging
+	Status    shop.Status `query:"status" enum:"pending,paid,fulfilled,expired,cancelled"`
+	Reference string      `query:"reference" maxLength:"255" doc:"Only orders that were placed with this reference."`
+}
+
+type extension struct {
+	OrderPath
+	Body struct {
+		HoldSeconds int64 `json:"hold_seconds" doc:"Counted from now. A hold is never shortened." example:"600"`
+	}
+}
+
+func (s *server) orderRoutes() {
+	const tag = "Orders"
+
+	handle(s, endpoint{
+		route: "POST /orders", id: "place-order", tag: tag, who: operators(auth.Sell), status: http.StatusCreated, hot: true,
+		summary: "Place an order",
+		detail:  "Holds every item or none. The units come back by themselves unless the order is paid in time: 10 minutes by default.",
+	}, func(ctx context.Context, r *app.Request, in *body[shop.PlaceOrder]) (shop.Order, error) {
+		return s.app.PlaceOrder(ctx, r, in.Body)
+	})
+
+	handle(s, endpoint{
+		route: "GET /orders", id: "list-orders", tag: tag, who: operators(auth.Read), summary: "List orders, newest first",
+	}, func(ctx context.Context, _ *app.Request, in *orderQuery) (app.Page[*shop.Order], error) {
+		return s.app.Orders(ctx, app.OrderFilter{Status: in.Status, Reference: in.Reference}, in.After, in.Limit)
+	})
+
+	handle(s, endpoint{
+		route: "GET /orders/{id}", id: "get-order", tag: tag, who: operators(auth.Read), summary: "Get an order",
+	}, func(ctx context.Context, _ *app.Request, in *OrderPath) (*shop.Order, error) {
+		return s.app.Order(ctx, in.id())
+	})
+
+	handle(s, endpoint{
+		route: "POST /orders/{id}/pay", id: "pay-order", tag: tag, who: operators(auth.Sell),
+		summary: "Mark an order as paid",
+		detail:  "For money taken outside Doorbuster. An expired order is paid if all of it is still to be had; otherwise the answer is sold_out, and the money is yours to return.",
+	}, onOrder(s.app.PayOrder))
+
+	handle(s, endpoint{
+		route: "POST /orders/{id}/fulfill", id: "fulfill-order", tag: tag, who: operators(auth.Sell), summary: "Mark a paid order as shipped",
+	}, onOrder(s.app.FulfillOrder))
+
+	handle(s, endpoint{
+		route: "POST /orders/{id}/cancel", id: "cancel-order", tag: tag, who: operators(auth.Sell),
+		summary: "Cancel an order", detail: "The units of a pending or paid order become available again.",
+	}, onOrder(s.app.CancelOrder))
+
+	handle(s, endpoint{
+		route: "POST /orders/{id}/extend", id: "extend-order", tag: tag, who: operators(auth.Sell), summary: "Give a pending order more time",
+	}, func(ctx context.Context, r *app.Request, in *extension) (shop.Order, error) {
+		return s.app.ExtendOrder(ctx, r, in.id(), in.Body.HoldSeconds)
+	})
+}
+
+// onOrder adapts a use case that takes only an order's id.
+func onOrder(
+	use func(context.Context, *app.Request, shop.ID) (shop.Order, error),
+) func(context.Context, *app.Request, *OrderPath) (shop.Order, error) {
+	return func(ctx context.Context, r *app.Request, in *OrderPath) (shop.Order, error) {
+		return use(ctx, r, in.id())
+	}
+}

@@ -1,0 +1,113 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/shop"
+)
+
+const (
+	problemType  = "application/problem+json"
+	codeInternal = shop.Code("internal")
+)
+
+// A Problem is an error response, as in RFC 9457.
+type Problem struct {
+	Title  string    `json:"title"`
+	Status int       `json:"status"`
+	Code   shop.Code `json:"code" doc:"Says why, and does not change between releases." example:"sold_out"`
+	Detail string    `json:"detail" doc:"Says why, for people."`
+	shop.Facts
+}
+
+func (p *Problem) Error() string { return p.Detail }
+
+// GetStatus implements [huma.StatusError].
+func (p *Problem) GetStatus() int { return p.Status }
+
+// ContentType implements [huma.ContentTypeFilter].
+func (p *Problem) ContentType(string) string { return problemType }
+
+func statusOf(code shop.Code) int {
+	switch code {
+	case shop.CodeInvalid, shop.CodeKeyReused:
+		return http.StatusUnprocessableEntity
+	case shop.CodeUnauthorized:
+		return http.StatusUnauthorized
+	case shop.CodeForbidden:
+		return http.StatusForbidden
+	case shop.CodeNotFound:
+		return http.StatusNotFound
+	case shop.CodeTooLarge:
+		return http.StatusRequestEntityTooLarge
+	case shop.CodeBusy, shop.CodeUnavailable, shop.CodeOutcomeUnknown:
+		return http.StatusServiceUnavailable
+	case codeInternal:
+		return http.StatusInternalServerError
+	default:
+		return http.StatusConflict
+	}
+}
+
+func problemOf(refusal *shop.Error) *Problem {
+	status := statusOf(refusal.Code)
+	return &Problem{Title: http.StatusText(status), Status: status, Code: refusal.Code, Detail: refusal.Message, Facts: refusal.Facts}
+}
+
+// problem is the one place where an error becomes a response. It sets the
+// headers that go with it. An internal error is logged and never shown.
+func (s *server) problem(w http.ResponseWriter, r *http.Request, err error) *Problem {
+	refusal := app.Refusal(err)
+	switch {
+	case refusal != nil:
+	case errors.Is(err, context.Canceled):
+		refusal = shop.Refuse(shop.CodeUnavailable, "the request was abandoned before it ran")
+	default:
+		s.log.Error("request failed", "route", r.Pattern, "error", err)
+		refusal = shop.Refuse(codeInternal, "something went wrong on the server; its log has the cause")
+	}
+	problem := problemOf(refusal)
+	switch problem.Status {
+	case http.StatusServiceUnavailable, http.StatusTooManyRequests:
+		w.Header().Set("Retry-After", "1")
+	case http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	return problem
+}
+
+// refuse answers with a problem, outside a route's handler.
+func (s *server) refuse(w http.ResponseWriter, r *http.Request, err error) {
+	problem := s.problem(w, r, err)
+	w.Header().Set("Content-Type", problemType)
+	w.WriteHeader(problem.Status)
+	_ = s.huma.Marshal(w, problemType, problem) // fails only if the caller has gone
+}
+
+// huma offers no other way to shape the errors that it makes by itself.
+func init() { huma.NewError = unreadable }
+
+// unreadable is the problem for a request that could not be read, or that does not fit its schema.
+func unreadable(status int, message string, causes ...error) huma.StatusError {
+	if status == http.StatusRequestEntityTooLarge {
+		return problemOf(shop.Refuse(shop.CodeTooLarge, "%s", message))
+	}
+	const most = 5
+	var details []string
+	for _, cause := range causes[:min(len(causes), most)] {
+		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+			details = append(details, fmt.Sprintf("%.100s: %.200s", detail.Location, detail.Message))
+		}
+	}
+	if len(details) > 0 {
+		message = strings.Join(details, "; ")
+	}
+	return problemOf(shop.Refuse(shop.CodeInvalid, "%s", message))
+}

@@ -1,0 +1,158 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+)
+
+const (
+	bearer         = "bearer"
+	keyHeader      = "Idempotency-Key"
+	replayedHeader = "Idempotent-Replayed"
+
+	smallBody = 256 << 10
+	largeBody = 1 << 20
+)
+
+// An endpoint describes a route.
+type endpoint struct {
+	route   string // such as "POST /orders"
+	id      string // the operation's, in the OpenAPI document
+	tag     string
+	summary string
+	detail  string
+	who     audience
+	status  int   // 200 unless given
+	maxBody int64 // smallBody unless given
+
+	// hot skips checking the body against its schema, which would decode it a
+	// second time. It is for bodies in which every required field has an
+	// invalid zero value, so that the command's own validation notices its absence.
+	hot bool
+}
+
+// An audience is who may call a route. The zero audience is anyone.
+type audience struct {
+	scope auth.Scope // operators whose key covers it
+}
+
+func anyone() audience { return audience{} }
+
+func operators(scope auth.Scope) audience { return audience{scope: scope} }
+
+func (a audience) admit(caller auth.Caller) error {
+	switch {
+	case a == anyone() || caller.Scope.Covers(a.scope):
+		return nil
+	case caller == auth.Caller{}:
+		return shop.Refuse(shop.CodeUnauthorized, "send a key as Authorization: Bearer KEY")
+	}
+	return shop.Refuse(shop.CodeForbidden, "this needs a key with the scope %s", a.scope)
+}
+
+func (a audience) document(op *huma.Operation) {
+	if a != anyone() {
+		op.Security = []map[string][]string{{bearer: {}}}
+		op.Description = strings.TrimSpace(op.Description + "\n\nNeeds a key with the scope `" + string(a.scope) + "`.")
+	}
+}
+
+// body is the input of a route that takes only a body.
+type body[T any] struct{ Body T }
+
+// Paging is the input that lists have in common. huma ignores an embedded type that is not exported.
+type Paging struct {
+	Limit int    `query:"limit" minimum:"1" maximum:"250" default:"50"`
+	After string `query:"after" maxLength:"1000" doc:"The next of the page before."`
+}
+
+type reply[T any] struct{ Body T }
+
+// An exchange is a request on its way to its handler, as that handler's context.
+type exchange struct {
+	context.Context
+	app.Request
+	response http.ResponseWriter
+	request  *http.Request
+}
+
+// handle registers a route whose answer is JSON.
+func handle[In, Out any](s *server, e endpoint, use func(context.Context, *app.Request, *In) (Out, error)) {
+	handleRaw(s, e, func(x *exchange, in *In) (*reply[Out], error) {
+		out, err := use(x.Context, &x.Request, in)
+		return &reply[Out]{Body: out}, err
+	})
+}
+
+// handleRaw registers a route whose output says its own headers and body.
+func handleRaw[In, Out any](s *server, e endpoint, use func(*exchange, *In) (*Out, error)) {
+	huma.Register(s.huma, s.operation(e), func(ctx context.Context, in *In) (*Out, error) {
+		x := ctx.(*exchange)
+		out, err := use(x, in)
+		if err != nil {
+			return nil, s.problem(x.response, x.request, err)
+		}
+		if x.Replayed {
+			x.response.Header().Set(replayedHeader, "true")
+		}
+		return out, nil
+	})
+}
+
+func (s *server) operation(e endpoint) huma.Operation {
+	method, path, _ := strings.Cut(e.route, " ")
+	op := huma.Operation{
+		Method: method, Path: Prefix + path, OperationID: e.id, Tags: []string{e.tag}, Summary: e.summary, Description: e.detail,
+		DefaultStatus:    cmp.Or(e.status, http.StatusOK),
+		MaxBodyBytes:     cmp.Or(e.maxBody, smallBody),
+		SkipValidateBody: e.hot,
+		Middlewares:      huma.Middlewares{s.gate(e.who)},
+	}
+	e.who.document(&op)
+	if method == http.MethodPost {
+		op.Parameters = []*huma.Param{{
+			Name: keyHeader, In: "header", Schema: &huma.Schema{Type: huma.TypeString, MaxLength: new(shop.MaxKeyBytes)},
+			Description: "Makes the request safe to repeat for 72 hours: a repeat gets the first result, with " + replayedHeader + ": true.",
+		}}
+	}
+	return op
+}
+
+// gate authenticates before the body is read.
+func (s *server) gate(who audience) func(huma.Context, func(huma.Context)) {
+	return func(ctx huma.Context, next func(huma.Context)) {
+		r, w := humago.Unwrap(ctx)
+		caller, err := s.authenticate(r)
+		if err == nil {
+			err = who.admit(caller)
+		}
+		if err != nil {
+			s.refuse(w, r, err)
+			return
+		}
+		next(huma.WithContext(ctx, &exchange{
+			Context: r.Context(), Request: app.Request{Caller: caller, Key: r.Header.Get(keyHeader)}, response: w, request: r,
+		}))
+	}
+}
+
+func (s *server) authenticate(r *http.Request) (auth.Caller, error) {
+	header := r.Header.Get("Authorization")
+	if header == "" {
+		return auth.Caller{}, nil
+	}
+	scheme, secret, _ := strings.Cut(header, " ")
+	if !strings.EqualFold(scheme, bearer) {
+		return auth.Caller{}, shop.Refuse(shop.CodeUnauthorized, "the Authorization header must be Bearer, a space, and the key")
+	}
+	return s.app.Authenticate(r.Context(), strings.TrimSpace(secret))
+}

@@ -1,0 +1,27 @@
+package api
+
+import (
+	"context"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+)
+
+func (s *server) shopRoutes() {
+	const tag = "Shop"
+
+	handle(s, endpoint{
+		route: "GET /settings", id: "get-settings", tag: tag, who: operators(auth.Read), summary: "Get the shop's settings",
+	}, func(ctx context.Context, _ *app.Request, _ *struct{}) (shop.Settings, error) {
+		return s.app.Settings(ctx)
+	})
+
+	handle(s, endpoint{
+		route: "GET /audit", id: "audit", tag: tag, who: operators(auth.Admin),
+		summary: "Check that every count and sum agrees",
+		detail:  "Reads every order. For a shop that takes more than a minute, run doorbuster audit instead.",
+	}, func(ctx context.Context, _ *app.Request, _ *struct{}) (app.Audit, error) {
+		return s.app.Audit(ctx)
+	})
+}

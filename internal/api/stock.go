@@ -1,0 +1,39 @@
+package api
+
+import (
+	"context"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+)
+
+// VariantPath is the input of routes about one variant.
+type VariantPath struct {
+	SKU shop.SKU `path:"sku"`
+}
+
+func (s *server) stockRoutes() {
+	const tag = "Inventory"
+
+	handle(s, endpoint{
+		route: "GET /inventory/{sku}", id: "get-inventory", tag: tag, who: operators(auth.Read), summary: "Get a variant's exact counts",
+	}, func(ctx context.Context, _ *app.Request, in *VariantPath) (shop.Inventory, error) {
+		return s.app.Inventory(ctx, in.SKU)
+	})
+
+	handle(s, endpoint{
+		route: "POST /inventory/adjust", id: "adjust-inventory", tag: tag, who: operators(auth.Admin),
+		summary: "Receive or write off units",
+		detail:  "Send a delta, or the count to set together with the count that you saw. If that has changed since, the answer is conflict.",
+	}, func(ctx context.Context, r *app.Request, in *body[shop.Adjust]) (shop.Inventory, error) {
+		return s.app.Adjust(ctx, r, in.Body)
+	})
+
+	handle(s, endpoint{
+		route: "POST /inventory/deduct", id: "deduct-inventory", tag: tag, who: operators(auth.Sell), hot: true,
+		summary: "Sell units at once, without an order",
+	}, func(ctx context.Context, r *app.Request, in *body[shop.Deduct]) (shop.Inventory, error) {
+		return s.app.Deduct(ctx, r, in.Body)
+	})
+}

@@ -1,0 +1,128 @@
+// Package app owns the use cases and background jobs of one shop. The API and
+// the command line call these, and hold no rules of their own. A use case picks
+// a lane and a command, or reads; the rules are in package shop.
+package app
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/microcosm-cc/bluemonday"
+
+	"doorbuster/internal/commit"
+	"doorbuster/internal/shop"
+	"doorbuster/internal/store"
+)
+
+// Config says which shop to open, and how.
+type Config struct {
+	DB     string // a SQLite path or a mysql:// URL
+	APIKey string // an admin key besides those in the database; optional
+	SetUp  shop.SetUp
+	Log    *slog.Logger
+}
+
+// An App is one shop, open for business.
+type App struct {
+	db    *store.DB
+	log   *slog.Logger
+	newID func() shop.ID
+	keys  *keyring
+	html  *bluemonday.Policy
+
+	// Each lane has its own queue and committer, so a flood in one delays no other.
+	inventory, orders, payments, upkeep *commit.Lane
+	lanes                               []*commit.Lane
+
+	auditing   sync.Mutex
+	background sync.WaitGroup
+	stop       context.CancelFunc
+}
+
+// Open opens a shop, creating its database if need be. Close must follow.
+func Open(ctx context.Context, config Config) (*App, error) {
+	if err := config.SetUp.Validate(); err != nil {
+		return nil, err
+	}
+	db, err := store.Open(ctx, config.DB)
+	if err != nil {
+		return nil, err
+	}
+	a := &App{db: db, log: config.Log, html: bluemonday.UGCPolicy(), stop: func() {}}
+	if err := a.open(ctx, config); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+func (a *App) open(ctx context.Context, config Config) (err error) {
+	if a.keys, err = newKeyring(a.db, config.APIKey); err != nil {
+		return err
+	}
+	if a.newID, err = a.db.NewIDs(); err != nil {
+		return err
+	}
+	a.inventory, a.orders, a.payments, a.upkeep = a.lane("inventory"), a.lane("orders"), a.lane("payments"), a.lane("upkeep")
+	_, err = commit.Run(ctx, a.upkeep, config.SetUp)
+	return err
+}
+
+func (a *App) lane(name string) *commit.Lane {
+	lane := commit.NewLane(commit.Config{
+		DB: a.db, NewID: a.newID, Now: time.Now, Log: a.log.With("lane", name), Limits: commit.DefaultLimits(),
+	})
+	a.lanes = append(a.lanes, lane)
+	return lane
+}
+
+// Close answers the commands that were accepted, then closes the database.
+func (a *App) Close() error {
+	a.stop()
+	a.background.Wait()
+	for _, lane := range a.lanes {
+		lane.Close()
+	}
+	return a.db.Close()
+}
+
+// Settings returns the shop's settings as last committed.
+func (a *App) Settings(ctx context.Context) (shop.Settings, error) {
+	profile, err := a.db.Profile(ctx)
+	if err != nil {
+		return shop.Settings{}, err
+	}
+	return profile.Settings, nil
+}
+
+// Ready reports whether the database answers.
+func (a *App) Ready(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	_, err := a.db.Profile(ctx)
+	return err
+}
+
+// An Audit is what the books hold, and where they disagree.
+type Audit = store.Audit
+
+// Audit checks that every count and sum agrees.
+func (a *App) Audit(ctx context.Context) (Audit, error) {
+	// One at a time: an audit reads every order, and keeps a connection meanwhile.
+	if !a.auditing.TryLock() {
+		return Audit{}, shop.Refuse(shop.CodeBusy, "an audit is already running")
+	}
+	defer a.auditing.Unlock()
+	return a.db.Audit(ctx)
+}
+
+// Refusal returns what may be told of a use case's error, or nil if it is internal.
+func Refusal(err error) *shop.Error {
+	if fault, ok := errors.AsType[*store.Fault](err); ok {
+		err = commit.Refusal(fault)
+	}
+	refusal, _ := errors.AsType[*shop.Error](err)
+	return refusal
+}

@@ -1,0 +1,65 @@
+package app
+
+import (
+	"context"
+
+	"doorbuster/internal/commit"
+	"doorbuster/internal/shop"
+	"doorbuster/internal/store"
+)
+
+// PlaceOrder holds units for a buyer.
+func (a *App) PlaceOrder(ctx context.Context, r *Request, order shop.PlaceOrder) (shop.Order, error) {
+	return a.runOrder(ctx, a.orders, r, "place order", order)
+}
+
+// PayOrder records a payment that was made outside Doorbuster.
+func (a *App) PayOrder(ctx context.Context, r *Request, id shop.ID) (shop.Order, error) {
+	return a.runOrder(ctx, a.payments, r, "pay order", shop.PayOrder{OnOrder: shop.OnOrder{ID: id}})
+}
+
+// FulfillOrder records that an order was shipped.
+func (a *App) FulfillOrder(ctx context.Context, r *Request, id shop.ID) (shop.Order, error) {
+	return a.runOrder(ctx, a.payments, r, "fulfill order", shop.FulfillOrder{OnOrder: shop.OnOrder{ID: id}})
+}
+
+// CancelOrder ends an order and makes its units available.
+func (a *App) CancelOrder(ctx context.Context, r *Request, id shop.ID) (shop.Order, error) {
+	return a.runOrder(ctx, a.payments, r, "cancel order", shop.CancelOrder{OnOrder: shop.OnOrder{ID: id}})
+}
+
+// ExtendOrder gives a pending order more time.
+func (a *App) ExtendOrder(ctx context.Context, r *Request, id shop.ID, holdSeconds int64) (shop.Order, error) {
+	return a.runOrder(ctx, a.payments, r, "extend order", shop.ExtendOrder{OnOrder: shop.OnOrder{ID: id}, HoldSeconds: holdSeconds})
+}
+
+// runOrder is run for commands that answer with an order. A receipt keeps only
+// the order's progress, so a replay gets the rest from the order itself.
+func (a *App) runOrder(ctx context.Context, lane *commit.Lane, r *Request, name string, command shop.Command[shop.Order]) (shop.Order, error) {
+	result, err := run(ctx, lane, r, name, command)
+	if err != nil || !r.Replayed {
+		return result, err
+	}
+	order, err := a.db.Order(ctx, result.ID)
+	if err != nil {
+		return shop.Order{}, err
+	}
+	order.Progress = result.Progress
+	return *order, nil
+}
+
+// Order returns an order.
+func (a *App) Order(ctx context.Context, id shop.ID) (*shop.Order, error) { return a.db.Order(ctx, id) }
+
+// An OrderFilter selects orders.
+type OrderFilter = store.OrderFilter
+
+// Orders returns a page of orders, newest first.
+func (a *App) Orders(ctx context.Context, filter OrderFilter, after string, limit int) (Page[*shop.Order], error) {
+	afterID, err := parseCursor(after)
+	if err != nil {
+		return Page[*shop.Order]{}, err
+	}
+	found, err := a.db.Orders(ctx, filter, afterID, limit+1)
+	return pageOf(found, limit, func(o *shop.Order) string { return o.ID.String() }), err
+}

@@ -1,0 +1,43 @@
+package app
+
+import (
+	"context"
+
+	"github.com/go-json-experiment/json"
+
+	"doorbuster/internal/auth"
+	"doorbuster/internal/commit"
+	"doorbuster/internal/shop"
+)
+
+// A Request says who asks for a use case, and under which idempotency key.
+type Request struct {
+	auth.Caller
+	Key string // optional
+
+	// Replayed is set by the use case when its answer came from a receipt.
+	Replayed bool
+}
+
+// run puts a command through a lane, once for the request's key. Receipts hold
+// a hash of name and of the command's JSON, so changing either for a request
+// that stays the same turns retries across an upgrade into key_reused.
+func run[R any](ctx context.Context, lane *commit.Lane, r *Request, name string, command shop.Command[R]) (result R, err error) {
+	if r.Key == "" || r.Name == "" {
+		return commit.Run(ctx, lane, command)
+	}
+	if len(r.Key) > shop.MaxKeyBytes {
+		return result, shop.Invalid("the Idempotency-Key is %d bytes long; the most is %d", len(r.Key), shop.MaxKeyBytes)
+	}
+	encoded, err := json.Marshal(command)
+	if err != nil {
+		return result, shop.Invalid("the request is not valid UTF-8")
+	}
+	outcome, err := commit.Run(ctx, lane, shop.Once[R]{
+		Command: command,
+		Key:     shop.DigestOf(r.Name, r.Key),
+		Request: shop.DigestOf(name, string(encoded)),
+	})
+	r.Replayed = outcome.Replayed
+	return outcome.Result, err
+}

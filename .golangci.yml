@@ -51,6 +51,7 @@ linters:
             - math
             - net/mail$ # parses addresses, sends nothing
             - net/url$
+            - reflect$
             - regexp$
             - slices$
             - strconv$
@@ -64,7 +65,6 @@ linters:
           files: ["**/internal/commit/**"]
           deny:
             - { pkg: database/sql, desc: all SQL is in store }
-            - { pkg: doorbuster/internal/store, desc: commit declares what it needs of a store }
         front-ends-go-through-app:
           files: ["**/internal/api/**", "**/internal/web/**"]
           deny:

@@ -40,32 +40,6 @@ type endpoint struct {
 	hot bool
 }
 
-// An audience is who may call a route. The zero audience is anyone.
-type audience struct {
-	scope auth.Scope // operators whose key covers it
-}
-
-func anyone() audience { return audience{} }
-
-func operators(scope auth.Scope) audience { return audience{scope: scope} }
-
-func (a audience) admit(caller auth.Caller) error {
-	switch {
-	case a == anyone() || caller.Scope.Covers(a.scope):
-		return nil
-	case caller == auth.Caller{}:
-		return shop.Refuse(shop.CodeUnauthorized, "send a key as Authorization: Bearer KEY")
-	}
-	return shop.Refuse(shop.CodeForbidden, "this needs a key with the scope %s", a.scope)
-}
-
-func (a audience) document(op *huma.Operation) {
-	if a != anyone() {
-		op.Security = []map[string][]string{{bearer: {}}}
-		op.Description = strings.TrimSpace(op.Description + "\n\nNeeds a key with the scope `" + string(a.scope) + "`.")
-	}
-}
-
 // body is the input of a route that takes only a body.
 type body[T any] struct{ Body T }
 

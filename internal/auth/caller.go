@@ -1,5 +1,7 @@
 package auth
 
+import "doorbuster/internal/shop"
+
 // A Caller is whoever sent a request. The zero Caller is nobody.
 type Caller struct {
 	// Name keeps one caller's idempotency keys apart from another's.
@@ -7,6 +9,12 @@ type Caller struct {
 
 	// Scope is that of an operator's key.
 	Scope Scope
+
+	// Shopper is the bearer of a shopper's token.
+	Shopper shop.ShopperID
+
+	// FormerName is the Name of the guest who signed in, whose idempotency keys still count.
+	FormerName string
 }
 
 // Caller returns the bearer of the key.

@@ -32,6 +32,7 @@ type App struct {
 	newID func() shop.ID
 	keys  *keyring
 	html  *bluemonday.Policy
+	watch profileWatch
 
 	// Each lane has its own queue and committer, so a flood in one delays no other.
 	inventory, orders, payments, upkeep *commit.Lane
@@ -66,13 +67,16 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 		return err
 	}
 	a.inventory, a.orders, a.payments, a.upkeep = a.lane("inventory"), a.lane("orders"), a.lane("payments"), a.lane("upkeep")
-	_, err = commit.Run(ctx, a.upkeep, config.SetUp)
-	return err
+	if _, err = commit.Run(ctx, a.upkeep, config.SetUp); err != nil {
+		return err
+	}
+	return a.watchProfile(ctx)
 }
 
 func (a *App) lane(name string) *commit.Lane {
 	lane := commit.NewLane(commit.Config{
 		DB: a.db, NewID: a.newID, Now: time.Now, Log: a.log.With("lane", name), Limits: commit.DefaultLimits(),
+		ProfileChanged: a.watch.advance,
 	})
 	a.lanes = append(a.lanes, lane)
 	return lane
@@ -81,6 +85,7 @@ func (a *App) lane(name string) *commit.Lane {
 // Close answers the commands that were accepted, then closes the database.
 func (a *App) Close() error {
 	a.stop()
+	a.watch.close()
 	a.background.Wait()
 	for _, lane := range a.lanes {
 		lane.Close()

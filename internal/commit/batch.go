@@ -14,7 +14,7 @@ var errBlocked = shop.Refuse(shop.CodeBusy, "something that this needs is locked
 
 // attempt runs a batch as one transaction, and leaves each command's result in
 // its job. The results stand only if it returns nil.
-func (l *Lane) attempt(batch []*job, skipLocked bool) (err error) {
+func (l *Lane) attempt(book *shop.Book, batch []*job, skipLocked bool) (err error) {
 	tx, err := l.DB.Begin()
 	if err != nil {
 		return err
@@ -26,7 +26,6 @@ func (l *Lane) attempt(batch []*job, skipLocked bool) (err error) {
 		}
 	}()
 
-	book := shop.NewBook(l.NewID)
 	needs := func(keys *shop.Keys) {
 		for _, j := range batch {
 			j.needs(keys)
@@ -61,6 +60,13 @@ type bug struct {
 }
 
 func (b *bug) Error() string { return fmt.Sprintf("panic: %v\n%s", b.cause, b.stack) }
+
+// announce passes on the profile, if the batch that was committed changed it.
+func (l *Lane) announce(book *shop.Book) {
+	if _, changed, _ := book.Profiles.Dirty(); len(changed) > 0 && l.ProfileChanged != nil {
+		l.ProfileChanged(changed[0])
+	}
+}
 
 // deliver gives each caller the result of the attempt that stood.
 func (l *Lane) deliver(batch []*job) {

@@ -35,6 +35,10 @@ type Config struct {
 	Now    func() time.Time
 	Log    *slog.Logger
 	Limits Limits
+
+	// ProfileChanged, if set, is given the profile that a batch saved, before
+	// any of its commands is answered. It must not block.
+	ProfileChanged func(*shop.Profile)
 }
 
 // A Lane is a queue of commands and the one committer that serves it.

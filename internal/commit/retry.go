@@ -22,11 +22,13 @@ func (l *Lane) commit(batch []*job) {
 	timedOut := false
 	for attempt := 1; ; attempt++ {
 		wary := l.siding != nil && time.Now().UnixNano() < l.waryUntil.Load()
-		err := l.attempt(batch, wary || timedOut)
+		book := shop.NewBook(l.NewID)
+		err := l.attempt(book, batch, wary || timedOut)
 		if doubt, ok := errors.AsType[*store.Doubt](err); ok {
 			err = l.settle(doubt)
 		}
 		if err == nil {
+			l.announce(book)
 			l.deliver(batch)
 			return
 		}

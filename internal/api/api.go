@@ -38,13 +38,14 @@ func New(shopApp *app.App, log *slog.Logger, version string) http.Handler {
 	config.OpenAPIPath = Prefix + "/openapi"
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil // see reference.go
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
-		bearer: {Type: "http", Scheme: "bearer", Description: "An operator key."},
+		bearer: {Type: "http", Scheme: "bearer", Description: "An operator key or a shopper's token."},
 	}
 	s.huma = strictJSON{humago.New(s.mux, config)}
 
 	s.productRoutes()
 	s.stockRoutes()
 	s.orderRoutes()
+	s.sessionRoutes()
 	s.shopRoutes()
 	s.healthRoutes()
 	s.referenceRoutes()

@@ -27,12 +27,13 @@ type Config struct {
 
 // An App is one shop, open for business.
 type App struct {
-	db    *store.DB
-	log   *slog.Logger
-	newID func() shop.ID
-	keys  *keyring
-	html  *bluemonday.Policy
-	watch profileWatch
+	db       *store.DB
+	log      *slog.Logger
+	newID    func() shop.ID
+	keys     *keyring
+	sessions *sessions
+	html     *bluemonday.Policy
+	watch    profileWatch
 
 	// Each lane has its own queue and committer, so a flood in one delays no other.
 	inventory, orders, payments, upkeep *commit.Lane
@@ -61,6 +62,9 @@ func Open(ctx context.Context, config Config) (*App, error) {
 
 func (a *App) open(ctx context.Context, config Config) (err error) {
 	if a.keys, err = newKeyring(a.db, config.APIKey); err != nil {
+		return err
+	}
+	if err := a.openSessions(ctx); err != nil {
 		return err
 	}
 	if a.newID, err = a.db.NewIDs(); err != nil {

@@ -65,6 +65,9 @@ func (a *App) Authenticate(ctx context.Context, secret string) (auth.Caller, err
 	if outside := a.keys.outside; outside != nil && hash == outside.Hash {
 		return outside.Caller(), nil
 	}
+	if auth.LooksLikeToken(secret) {
+		return a.sessions.authenticate(ctx, secret)
+	}
 	if auth.LooksLikeKey(secret) {
 		if caller, err := a.keys.known.Get(ctx, hash, a.keys); !errors.Is(err, otter.ErrNotFound) {
 			return caller, err

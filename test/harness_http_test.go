@@ -116,10 +116,11 @@ const (
 
 // statusOf is the documented status of each problem.
 var statusOf = map[outcome]int{
-	"unauthorized": 401, "forbidden": 403, "not_found": 404, "too_large": 413,
-	"sold_out": 409, "price_changed": 409, "wrong_state": 409, "conflict": 409,
-	"invalid": 422, "key_reused": 422,
-	"busy": 503, "unavailable": 503, "outcome_unknown": 503,
+	"unauthorized": 401, "forbidden": 403, "not_admitted": 403, "not_found": 404, "too_large": 413,
+	"sold_out": 409, "cart_empty": 409, "price_changed": 409, "limit_reached": 409, "coupon_unavailable": 409,
+	"sale_not_open": 409, "wrong_state": 409, "conflict": 409,
+	"invalid": 422, "key_reused": 422, "throttled": 429, "internal": 500,
+	"busy": 503, "unavailable": 503, "switched_off": 503, "outcome_unknown": 503,
 }
 
 // outcome gives a problem's code only if the problem is well formed, so that every test checks the form.

@@ -15,10 +15,11 @@ import (
 type cli struct {
 	Config configFile `help:"A YAML file whose keys are these flags. Flags beat the environment, which beats the file." placeholder:"FILE"`
 
-	Serve   serveCmd   `cmd:"" help:"Run the shop."`
-	Audit   auditCmd   `cmd:"" help:"Check that every count and sum agrees."`
-	Key     keyCmd     `cmd:"" help:"Create, list and revoke operator keys."`
-	Version versionCmd `cmd:"" help:"Print the version."`
+	Serve    serveCmd    `cmd:"" help:"Run the shop."`
+	Rehearse rehearseCmd `cmd:"" help:"Sell to a simulated crowd in a scratch shop, then check the books."`
+	Audit    auditCmd    `cmd:"" help:"Check that every count and sum agrees."`
+	Key      keyCmd      `cmd:"" help:"Create, list and revoke operator keys."`
+	Version  versionCmd  `cmd:"" help:"Print the version."`
 }
 
 func main() {

@@ -59,15 +59,8 @@ func OpenExisting(ctx context.Context, name string) (*DB, error) { return open(c
 // IsMySQL reports whether a database's name is a MySQL URL rather than a SQLite path.
 func IsMySQL(name string) bool { return strings.HasPrefix(name, "mysql://") }
 
-func open(ctx context.Context, name string, create bool) (db *DB, err error) {
-	switch scheme, _, isURL := strings.Cut(name, "://"); {
-	case IsMySQL(name):
-		db, err = openMySQL(ctx, name, create)
-	case isURL:
-		err = fmt.Errorf("%s:// is not a database that Doorbuster runs on; give a SQLite path or a mysql:// URL", scheme)
-	default:
-		db, err = openSQLite(name, create)
-	}
+func open(ctx context.Context, name string, create bool) (*DB, error) {
+	db, err := openUnmigrated(ctx, name, create)
 	if err != nil {
 		return nil, err
 	}
@@ -75,6 +68,17 @@ func open(ctx context.Context, name string, create bool) (db *DB, err error) {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", db.Name, err), db.Close())
 	}
 	return db, nil
+}
+
+func openUnmigrated(ctx context.Context, name string, create bool) (*DB, error) {
+	switch scheme, _, isURL := strings.Cut(name, "://"); {
+	case IsMySQL(name):
+		return openMySQL(ctx, name, create)
+	case isURL:
+		return nil, fmt.Errorf("%s:// is not a database that Doorbuster runs on; give a SQLite path or a mysql:// URL", scheme)
+	default:
+		return openSQLite(name, create)
+	}
 }
 
 // Close closes every connection.

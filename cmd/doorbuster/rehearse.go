@@ -1,0 +1,102 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/term"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/rehearse"
+	"doorbuster/internal/shop"
+	"doorbuster/internal/store"
+)
+
+type rehearseCmd struct {
+	Buyers      int    `default:"30000" help:"How many buyers come. Each wants one unit."`
+	Stock       int    `default:"20000" help:"How many units there are."`
+	Connections int    `default:"256" help:"How many buyers are shopping at any moment."`
+	DB          string `name:"db" help:"A new or scratch database to run on, instead of a temporary SQLite file. It is kept." placeholder:"PATH|URL"`
+	URL         string `name:"url" help:"A running shop to rehearse against instead, which was first started with serve --scratch." placeholder:"URL"`
+	APIKey      string `name:"api-key" help:"An admin key of the shop at --url. Give it in the environment: other users can see flags." placeholder:"KEY"`
+}
+
+func (c *rehearseCmd) Run(ctx context.Context) error {
+	if err := c.plan().Validate(); err != nil {
+		return err
+	}
+	switch {
+	case c.URL != "":
+		return c.onDeployment(ctx)
+	case c.DB != "":
+		return c.onDatabase(ctx, c.DB)
+	}
+	dir, err := os.MkdirTemp("", "doorbuster-rehearsal-")
+	if err != nil {
+		return err
+	}
+	return errors.Join(c.onDatabase(ctx, filepath.Join(dir, "scratch.db")), os.RemoveAll(dir))
+}
+
+func (c *rehearseCmd) plan() rehearse.Plan {
+	return rehearse.Plan{Buyers: c.Buyers, Stock: c.Stock, Connections: c.Connections}
+}
+
+func (c *rehearseCmd) onDeployment(ctx context.Context) error {
+	address, err := url.Parse(c.URL)
+	switch {
+	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
+		return errors.New("--url must be an address such as https://staging.example.com")
+	case c.APIKey == "":
+		return errors.New("--url needs an admin key of that shop in DOORBUSTER_API_KEY")
+	}
+	err = c.play(ctx, c.URL, c.APIKey, "the scratch shop at "+address.Redacted())
+	if errors.Is(err, rehearse.ErrLive) {
+		return fmt.Errorf("%w; rehearse against one that was first started with serve --scratch", err)
+	}
+	return err
+}
+
+// onDatabase serves a scratch shop for as long as the rehearsal takes.
+func (c *rehearseCmd) onDatabase(ctx context.Context, db string) error {
+	if scratch, err := store.IsScratch(ctx, db); err != nil {
+		return err
+	} else if !scratch {
+		return fmt.Errorf("%w; give --db a new database, or --db= for a temporary one (it is also set by DOORBUSTER_DB and --config)", rehearse.ErrLive)
+	}
+	where := "a scratch SQLite shop"
+	if store.IsMySQL(db) {
+		where = "a scratch MySQL shop"
+	}
+	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	config := app.Config{DB: db, APIKey: rand.Text(), Log: log, SetUp: shop.SetUp{Scratch: true}}
+	return withShop(ctx, config, func(shopApp *app.App) error {
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+		if err != nil {
+			return err
+		}
+		serving, stop := context.WithCancel(ctx)
+		stopped := make(chan error, 1)
+		go func() { stopped <- serve(serving, shopApp, listener, log) }()
+		err = c.play(ctx, "http://"+listener.Addr().String(), config.APIKey, where)
+		stop()
+		return errors.Join(err, <-stopped)
+	})
+}
+
+func (c *rehearseCmd) play(ctx context.Context, address, key, where string) error {
+	client := rehearse.NewClient(key, address)
+	defer client.Close()
+	sale, err := rehearse.Open(ctx, client, c.plan())
+	if err != nil {
+		return err
+	}
+	return rehearse.Report{Out: os.Stdout, Terminal: term.IsTerminal(int(os.Stdout.Fd()))}.Run(ctx, sale, where)
+}

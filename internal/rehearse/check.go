@@ -1,0 +1,142 @@
+package rehearse
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+
+	"doorbuster/internal/shop"
+)
+
+// Books are what the shop holds of a sale, and where that is not what it should be.
+type Books struct {
+	Stock   stock
+	Orders  int
+	Unheard int // orders of buyers who left before the answer
+
+	// Differences are by promise. All are empty if the shop kept them.
+	Oversold, Told, Audit []string
+}
+
+// Differences lists every broken promise.
+func (b Books) Differences() (all []string) {
+	return append(append(append(all, b.Oversold...), b.Told...), b.Audit...)
+}
+
+type stock struct {
+	Available int `json:"available"`
+	Held      int `json:"held"`
+	Sold      int `json:"sold"`
+}
+
+// A storedOrder is an order as the shop lists it.
+type storedOrder struct {
+	ID     shop.ID     `json:"id"`
+	Email  string      `json:"email"`
+	Status shop.Status `json:"status"`
+	Total  shop.Money  `json:"total"`
+	Items  []shop.Item `json:"items"`
+}
+
+// Check reads the shop's orders, stock and audit, and compares them with what each buyer was told.
+func (s *Sale) Check(ctx context.Context) (Books, error) {
+	var audit struct {
+		Differences []string `json:"differences"`
+	}
+	if err := s.client.send(ctx, s.client.get("/audit"), &audit); err != nil {
+		return Books{}, fmt.Errorf("audit the shop: %w", err)
+	}
+	orders, err := s.orders(ctx)
+	if err != nil {
+		return Books{}, fmt.Errorf("list the orders: %w", err)
+	}
+	var counts stock
+	if err := s.client.send(ctx, s.client.get("/inventory/"+string(s.SKU)), &counts); err != nil {
+		return Books{}, fmt.Errorf("read the stock: %w", err)
+	}
+	books := s.compare(orders, counts)
+	books.Audit = audit.Differences
+	return books, nil
+}
+
+// orders returns the sale's orders. A scratch shop may also hold those of other rehearsals.
+func (s *Sale) orders(ctx context.Context) (ours []storedOrder, err error) {
+	for after := ""; ; {
+		var page struct {
+			Items []storedOrder `json:"items"`
+			Next  string        `json:"next"`
+		}
+		if err := s.client.send(ctx, s.client.get("/orders?limit=250"+after), &page); err != nil {
+			return nil, err
+		}
+		for _, order := range page.Items {
+			if len(order.Items) > 0 && order.Items[0].SKU == s.SKU {
+				ours = append(ours, order)
+			}
+		}
+		if page.Next == "" {
+			return ours, nil
+		}
+		after = "&after=" + url.QueryEscape(page.Next)
+	}
+}
+
+func (s *Sale) compare(orders []storedOrder, counts stock) Books {
+	books := Books{Stock: counts, Orders: len(orders)}
+	byEmail := make(map[string][]storedOrder, len(orders))
+	for _, order := range orders {
+		byEmail[order.Email] = append(byEmail[order.Email], order)
+	}
+
+	turnedAway := 0
+	for number, b := range s.buyers {
+		email := s.email(number)
+		stored := byEmail[email]
+		delete(byEmail, email)
+		if difference := b.differsFrom(stored); difference != "" {
+			books.Told = append(books.Told, email+" "+difference)
+		}
+		if b.soldOut() {
+			turnedAway++
+		} else if b.order() == 0 {
+			books.Unheard += len(stored)
+		}
+	}
+	for email, stored := range byEmail {
+		books.Told = append(books.Told, fmt.Sprintf("%s never came, but has order %s", email, stored[0].ID))
+	}
+	if turnedAway > 0 && len(orders) < s.Stock {
+		books.Told = append(books.Told, fmt.Sprintf("%d buyers were told sold out, but only %d of %d units were ordered", turnedAway, len(orders), s.Stock))
+	}
+
+	if len(orders) > s.Stock {
+		books.Oversold = append(books.Oversold, fmt.Sprintf("there are %d orders for %d units", len(orders), s.Stock))
+	}
+	if want := (stock{Available: s.Stock - len(orders), Held: len(orders)}); counts != want {
+		books.Oversold = append(books.Oversold, fmt.Sprintf("the stock is %+v, but the orders call for %+v", counts, want))
+	}
+	return books
+}
+
+// differsFrom says how a buyer's stored orders contradict what they were told, if they do.
+func (b *buyer) differsFrom(stored []storedOrder) string {
+	first, second := b.answers[0], b.answers[1]
+	switch {
+	case len(stored) > 1:
+		return fmt.Sprintf("ordered once, but has %d orders", len(stored))
+	case first.order != 0 && second.order != 0 && first.order != second.order:
+		return fmt.Sprintf("was told of two orders, %s and %s", first.order, second.order)
+	case b.order() != 0 && (len(stored) == 0 || stored[0].ID != b.order()):
+		return fmt.Sprintf("was told of order %s, which the shop does not have", b.order())
+	case (first.soldOut || second.soldOut) && len(stored) > 0:
+		return fmt.Sprintf("was told sold out, but has order %s", stored[0].ID)
+	case b.failure != nil:
+		return fmt.Sprintf("failed: %v", b.failure)
+	case len(stored) == 0:
+		return ""
+	}
+	if order := stored[0]; len(order.Items) != 1 || order.Items[0].Quantity != 1 || order.Total != price {
+		return fmt.Sprintf("ordered one unit for %d, but order %s has %v for %d", price, order.ID, order.Items, order.Total)
+	}
+	return ""
+}

@@ -1,0 +1,153 @@
+package rehearse
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"doorbuster/internal/shop"
+)
+
+const (
+	firstPause = 20 * time.Millisecond
+	longPause  = time.Second
+	maxAnswer  = 16 << 20
+)
+
+// A Client calls one shop's API as a careful program would: after an error, a
+// 429 or a 5xx it sends the same request again, under the same key.
+type Client struct {
+	// Timeout bounds one attempt, and Patience all the attempts of a request.
+	Timeout, Patience time.Duration
+
+	urls   []string
+	key    string
+	http   *http.Client
+	turn   atomic.Uint64
+	resent atomic.Int64
+}
+
+// NewClient returns a client with an admin key, which sends to the addresses in turn. Close must follow.
+func NewClient(key string, urls ...string) *Client {
+	client := &Client{Timeout: 30 * time.Second, Patience: time.Minute, key: key, http: &http.Client{
+		Transport: &http.Transport{MaxIdleConnsPerHost: 2 * MaxConnections, DisableCompression: true},
+		// Only the address that was given is known to be a scratch shop.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+	for _, url := range urls {
+		client.urls = append(client.urls, strings.TrimSuffix(strings.TrimRight(url, "/"), "/api/v1")+"/api/v1")
+	}
+	return client
+}
+
+// Close closes the client's connections.
+func (c *Client) Close() { c.http.CloseIdleConnections() }
+
+// A call is one request, however often it is sent.
+type call struct {
+	method, path string
+	token, key   string
+	body         []byte
+}
+
+func (c *Client) get(path string) call { return call{method: http.MethodGet, path: path, token: c.key} }
+
+func (c *Client) post(path, key string, body any) call {
+	encoded, err := json.Marshal(body)
+	if err != nil {
+		panic(err) // the bodies are this package's own
+	}
+	return call{method: http.MethodPost, path: path, token: c.key, key: key, body: encoded}
+}
+
+// A refusal is an answer that is not a success.
+type refusal struct {
+	Code   shop.Code `json:"code"`
+	Detail string    `json:"detail"`
+
+	status     int
+	retryAfter time.Duration
+}
+
+func (r *refusal) Error() string {
+	if r.Code == "" {
+		return fmt.Sprintf("%d %s", r.status, http.StatusText(r.status))
+	}
+	return fmt.Sprintf("%d %s: %.200s", r.status, r.Code, r.Detail)
+}
+
+// final reports whether sending the request again would be pointless.
+func final(err error) bool {
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		return refused.status < 500 && refused.status != http.StatusTooManyRequests
+	}
+	return err == nil
+}
+
+// send repeats a call until it has a final answer, which it decodes into result unless that is nil.
+func (c *Client) send(ctx context.Context, request call, result any) error {
+	giveUp := time.Now().Add(c.Patience)
+	for pause := firstPause; ; pause = min(2*pause, longPause) {
+		err := c.attempt(ctx, request, result)
+		if final(err) || ctx.Err() != nil || time.Now().After(giveUp) {
+			return err
+		}
+		wait := pause/2 + rand.N(pause/2)
+		if refused, ok := errors.AsType[*refusal](err); ok {
+			wait += min(refused.retryAfter, c.Patience)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(wait):
+			c.resent.Add(1)
+		}
+	}
+}
+
+func (c *Client) attempt(ctx context.Context, call call, result any) error {
+	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
+	defer cancel()
+	url := c.urls[c.turn.Add(1)%uint64(len(c.urls))]
+	request, err := http.NewRequestWithContext(ctx, call.method, url+call.path, bytes.NewReader(call.body))
+	if err != nil {
+		return err
+	}
+	if call.token != "" {
+		request.Header.Set("Authorization", "Bearer "+call.token)
+	}
+	if call.key != "" {
+		request.Header.Set("Idempotency-Key", call.key)
+	}
+	if call.body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	switch {
+	case err != nil:
+		return err
+	case response.StatusCode >= http.StatusMultipleChoices:
+		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+		refused := &refusal{status: response.StatusCode, retryAfter: time.Duration(seconds) * time.Second}
+		_ = json.Unmarshal(body, refused) // a proxy's error is not JSON, and its status says enough
+		return refused
+	case result == nil:
+		return nil
+	}
+	return json.Unmarshal(body, result)
+}

@@ -46,6 +46,7 @@ func New(shopApp *app.App, log *slog.Logger, version string) http.Handler {
 	s.stockRoutes()
 	s.orderRoutes()
 	s.sessionRoutes()
+	s.attentionRoutes()
 	s.shopRoutes()
 	s.healthRoutes()
 	s.referenceRoutes()

@@ -37,6 +37,7 @@ type App struct {
 
 	// Each lane has its own queue and committer, so a flood in one delays no other.
 	inventory, orders, payments, upkeep *commit.Lane
+	tasks                               *commit.Lane
 	lanes                               []*commit.Lane
 
 	auditing   sync.Mutex
@@ -71,6 +72,7 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 		return err
 	}
 	a.inventory, a.orders, a.payments, a.upkeep = a.lane("inventory"), a.lane("orders"), a.lane("payments"), a.lane("upkeep")
+	a.tasks = a.lane("tasks")
 	if _, err = commit.Run(ctx, a.upkeep, config.SetUp); err != nil {
 		return err
 	}

@@ -10,10 +10,12 @@ type Book struct {
 	Now time.Time
 
 	// In the order in which they are locked.
-	Orders   Rows[ID, Order]
-	Products Rows[Handle, Product]
-	Variants Rows[SKU, Variant]
-	Profiles Rows[ID, Profile]
+	Orders    Rows[ID, Order]
+	Products  Rows[Handle, Product]
+	Variants  Rows[SKU, Variant]
+	Profiles  Rows[ID, Profile]
+	Tasks     Rows[ID, Task]
+	Attention Rows[ID, Attention]
 
 	// Read after the locks.
 	Receipts Rows[Digest, Receipt]

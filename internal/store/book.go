@@ -68,6 +68,8 @@ func (tx *Tx) nextLocks(book *shop.Book, lock access) (script []statement, last 
 	return slices.Concat(
 		variants.load(d, &book.Variants, lock),
 		profiles.load(d, &book.Profiles, lock),
+		tasks.load(d, &book.Tasks, lock),
+		attention.load(d, &book.Attention, lock),
 	), true
 }
 
@@ -91,9 +93,12 @@ func (tx *Tx) Commit(book *shop.Book) error {
 		variants.save(d, &book.Variants),
 		profiles.save(d, &book.Profiles),
 		saveMovements(book.Movements),
+		tasks.save(d, &book.Tasks),
+		attention.save(d, &book.Attention),
 		saveEvents(book),
 	))
 	if err == nil {
+		tx.db.bells.ring(book)
 		return nil
 	}
 	if _, certain := tx.db.classify(err); sent && !certain {

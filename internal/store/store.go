@@ -16,6 +16,7 @@ type DB struct {
 	dialect
 	engine  engine
 	readers *sql.DB
+	bells   bells
 }
 
 // An engine is what SQLite and MySQL do differently.

@@ -53,6 +53,20 @@ func (configFile) BeforeResolve(ctx *kong.Context, trace *kong.Path) error {
 	return nil
 }
 
+// unsetEmptyVariables makes an empty variable mean what a missing one does.
+// Compose passes on one that is not set as empty, and an empty address to
+// listen on is every interface.
+func unsetEmptyVariables() error {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value == "" && strings.HasPrefix(name, "DOORBUSTER_") {
+			if err := os.Unsetenv(name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // flagText is a value as it would be typed after its flag, so that 0123 stays
 // 0123. A list is joined with commas.
 func flagText(node yaml.Node) (text string, err error) {

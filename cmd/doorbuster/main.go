@@ -34,6 +34,9 @@ func run() error {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills at once
 
+	if err := unsetEmptyVariables(); err != nil {
+		return err
+	}
 	args := os.Args[1:]
 	if len(args) == 0 {
 		args = []string{"--help"}

@@ -34,13 +34,16 @@ func (strictJSON) Unmarshal(_ string, data []byte, value any) error {
 // explain words a decoding error for someone who has not seen our Go types.
 func explain(err error) error {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		if errors.Is(err, jsontext.ErrDuplicateName) {
+			return fmt.Errorf("%.100q is given twice", fieldAt(syntax.JSONPointer))
+		}
 		return fmt.Errorf("not valid JSON at byte %d: %w", syntax.ByteOffset, syntax.Err)
 	}
 	wrong, ok := errors.AsType[*json.SemanticError](err)
 	if !ok {
 		return err
 	}
-	field := strings.ReplaceAll(strings.TrimPrefix(string(wrong.JSONPointer), "/"), "/", ".")
+	field := fieldAt(wrong.JSONPointer)
 	switch {
 	case errors.Is(err, json.ErrUnknownName):
 		return fmt.Errorf("%.100q is not a field of this request", field)
@@ -48,6 +51,10 @@ func explain(err error) error {
 		return errors.New("must be a JSON object")
 	}
 	return fmt.Errorf("%s must be %s", field, expected(wrong.GoType))
+}
+
+func fieldAt(pointer jsontext.Pointer) string {
+	return strings.ReplaceAll(strings.TrimPrefix(string(pointer), "/"), "/", ".")
 }
 
 func expected(t reflect.Type) string {

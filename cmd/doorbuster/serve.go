@@ -20,6 +20,7 @@ type serveCmd struct {
 	Listen string `default:"127.0.0.1:9999" help:"The address to listen on." placeholder:"HOST:PORT"`
 	dbFlag
 	currencyFlag
+	outsideFlags
 	APIKey   string     `name:"api-key" help:"An admin key of 24 characters or more. Give it in the environment: other users can see flags." placeholder:"KEY"`
 	Scratch  bool       `help:"Mark a new shop as holding no real data, so that it can be rehearsed against. This cannot be undone."`
 	LogLevel slog.Level `default:"info" help:"debug, info, warn or error."`
@@ -28,6 +29,7 @@ type serveCmd struct {
 func (c *serveCmd) Run(ctx context.Context) error {
 	log := slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel}))
 	config := app.Config{DB: c.DB, APIKey: c.APIKey, Log: log, SetUp: shop.SetUp{Currency: c.currency(), Scratch: c.Scratch}}
+	config.Outside = c.outside()
 	return withShop(ctx, config, func(shopApp *app.App) error {
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
 		if err != nil {
@@ -42,6 +44,7 @@ func (c *serveCmd) Run(ctx context.Context) error {
 
 // serve runs a shop until ctx ends, and then answers what it has accepted.
 func serve(ctx context.Context, shopApp *app.App, listener net.Listener, log *slog.Logger) error {
+	shopApp.ListeningOn(listener.Addr())
 	shopApp.StartUpkeep()
 	server := api.NewServer(api.New(shopApp, log, version()), log)
 	failed := make(chan error, 1)

@@ -23,6 +23,8 @@ type Config struct {
 	APIKey string // an admin key besides those in the database; optional
 	SetUp  shop.SetUp
 	Log    *slog.Logger
+
+	Outside Outside
 }
 
 // An App is one shop, open for business.
@@ -34,6 +36,7 @@ type App struct {
 	sessions *sessions
 	html     *bluemonday.Policy
 	watch    profileWatch
+	outside  outside
 
 	// Each lane has its own queue and committer, so a flood in one delays no other.
 	inventory, orders, payments, upkeep *commit.Lane
@@ -50,11 +53,15 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	if err := config.SetUp.Validate(); err != nil {
 		return nil, err
 	}
+	outside, err := config.Outside.open()
+	if err != nil {
+		return nil, err
+	}
 	db, err := store.Open(ctx, config.DB)
 	if err != nil {
 		return nil, err
 	}
-	a := &App{db: db, log: config.Log, html: bluemonday.UGCPolicy(), stop: func() {}}
+	a := &App{db: db, log: config.Log, outside: outside, html: bluemonday.UGCPolicy(), stop: func() {}}
 	if err := a.open(ctx, config); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}

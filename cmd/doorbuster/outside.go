@@ -1,0 +1,19 @@
+package main
+
+import (
+	"net/netip"
+
+	"doorbuster/internal/app"
+)
+
+// outsideFlags say how the shop and the outside world reach each other.
+type outsideFlags struct {
+	PublicURL    string         `name:"public-url" help:"Where shoppers reach the shop, for links in mail and from payment pages." placeholder:"URL"`
+	SMTP         string         `name:"smtp" help:"The mail server: smtp://user:password@host:587 or smtps://user:password@host:465. Give it in the environment: other users can see flags." placeholder:"URL"`
+	MailFrom     string         `help:"The sender of mail: shop@ and the public URL's host unless set." placeholder:"ADDRESS"`
+	WebhookAllow []netip.Prefix `help:"Private addresses that webhooks may reach." placeholder:"CIDR"`
+}
+
+func (f outsideFlags) outside() app.Outside {
+	return app.Outside{PublicURL: f.PublicURL, SMTP: f.SMTP, MailFrom: f.MailFrom, WebhookAllow: f.WebhookAllow}
+}

@@ -1,0 +1,187 @@
+package notify
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	netmail "net/mail"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/wneessen/go-mail"
+	"github.com/wneessen/go-mail/smtp"
+)
+
+// keepIdle is how long a connection waits for another mail. Greeting, TLS and
+// signing in cost several times what a mail does.
+const keepIdle = 2 * time.Second
+
+// A Mail is one plain-text message.
+type Mail struct {
+	// ID begins the Message-ID. It is the same on every attempt, so that a
+	// mailbox can drop a second copy. Letters, digits, dots and dashes.
+	ID                string
+	To, Subject, Text string
+}
+
+// ErrMailRefused marks a mail that the server will never take.
+var ErrMailRefused = errors.New("the mail was refused")
+
+// A Mailer sends mail through one SMTP server.
+type Mailer struct {
+	breaker
+	host, port  string
+	implicitTLS bool
+	options     []mail.Option
+	from        *netmail.Address
+	idle        chan *connection
+}
+
+const smtpForm = "smtp://user:password@host:587, or smtps://user:password@host:465"
+
+// NewMailer connects to nothing yet. Its errors never quote the URL, which holds a password.
+func NewMailer(server, from string) (*Mailer, error) {
+	u, err := url.Parse(server)
+	if err != nil || u.Scheme != "smtp" && u.Scheme != "smtps" || u.Hostname() == "" || len(u.Path) > 1 || u.Fragment != "" {
+		return nil, errors.New("--smtp is not of the form " + smtpForm + "; percent-encode / ? # and % in the password")
+	}
+	m := &Mailer{breaker: newBreaker(), host: u.Hostname(), implicitTLS: u.Scheme == "smtps", idle: make(chan *connection)}
+	if m.from, err = netmail.ParseAddress(from); err != nil {
+		return nil, fmt.Errorf("--mail-from %q is not an address such as Shop <shop@example.com>", from)
+	}
+
+	policy, usualPort := mail.TLSMandatory, "587"
+	switch inClear := u.RawQuery == "tls=off"; {
+	case u.RawQuery != "" && (!inClear || m.implicitTLS):
+		return nil, errors.New("the only parameter that --smtp takes is tls=off, after smtp://")
+	case inClear && u.User != nil && !m.Local():
+		return nil, errors.New("--smtp with tls=off would send the password in the clear")
+	case m.implicitTLS:
+		policy, usualPort = mail.NoTLS, "465" // no STARTTLS inside TLS
+	case inClear, m.Local():
+		policy, usualPort = mail.NoTLS, "25"
+	}
+	m.port = cmp.Or(u.Port(), usualPort)
+	if port, err := strconv.ParseUint(m.port, 10, 16); err != nil || port == 0 {
+		return nil, errors.New("the port in --smtp must be from 1 to 65535")
+	}
+	m.options = []mail.Option{mail.WithTLSPolicy(policy), mail.WithoutRset()}
+	if u.User != nil {
+		password, _ := u.User.Password()
+		m.options = append(m.options, mail.WithUsername(u.User.Username()), mail.WithPassword(password),
+			mail.WithOpportunisticSMTPAuth(mail.SMTPAuthPlain, mail.SMTPAuthLogin, mail.SMTPAuthCramMD5))
+	}
+	return m, nil
+}
+
+// Local reports whether the server is on this machine.
+func (m *Mailer) Local() bool {
+	address, err := netip.ParseAddr(m.host)
+	return m.host == "localhost" || err == nil && address.IsLoopback()
+}
+
+// Send returns nil once the server has taken the mail.
+func (m *Mailer) Send(ctx context.Context, letter Mail) error {
+	message, err := m.compose(letter)
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrMailRefused, err)
+	}
+	select {
+	case c := <-m.idle:
+		err = m.sendOn(ctx, c, message)
+		if failure, ok := errors.AsType[*mail.SendError](err); ok && failure.Reason == mail.ErrConnCheck {
+			err = m.dialAndSend(ctx, message) // the server had hung up
+		}
+	default:
+		err = m.dialAndSend(ctx, message)
+	}
+
+	// A reply about this recipient or this text says nothing against the server.
+	failure, ok := errors.AsType[*mail.SendError](err)
+	aboutMail := ok && failure.ErrorCode() != 0 && (failure.Reason == mail.ErrSMTPRcptTo || failure.Reason == mail.ErrSMTPDataClose)
+	m.record(err == nil || aboutMail)
+	if aboutMail && !failure.IsTemp() {
+		return fmt.Errorf("%w: %w", ErrMailRefused, err)
+	}
+	return err
+}
+
+func (m *Mailer) compose(letter Mail) (*mail.Msg, error) {
+	message := mail.NewMsg(mail.WithNoDefaultUserAgent())
+	message.FromMailAddress(m.from)
+	if err := message.To(letter.To); err != nil {
+		return nil, err
+	}
+	message.Subject(strings.Join(strings.Fields(letter.Subject), " "))
+	message.SetMessageIDWithValue(letter.ID + m.from.Address[strings.LastIndexByte(m.from.Address, '@'):])
+	message.SetGenHeader("Auto-Submitted", "auto-generated")
+	message.SetBodyString(mail.TypeTextPlain, letter.Text)
+	return message, nil
+}
+
+// A connection keeps its socket, because closing that is the only way to
+// interrupt the mail library once it has dialled.
+type connection struct {
+	client  *mail.Client
+	session *smtp.Client
+	socket  net.Conn
+}
+
+func (m *Mailer) dialAndSend(ctx context.Context, message *mail.Msg) error {
+	c := new(connection)
+	dial := new(net.Dialer).DialContext
+	if m.implicitTLS {
+		dial = new(tls.Dialer).DialContext
+	}
+	release := func() bool { return true }
+	keepSocket := mail.WithDialContextFunc(func(dialing context.Context, network, _ string) (socket net.Conn, err error) {
+		if socket, err = dial(dialing, network, net.JoinHostPort(m.host, m.port)); err == nil {
+			c.socket, release = socket, context.AfterFunc(ctx, func() { socket.Close() })
+		}
+		return socket, err
+	})
+
+	var err error
+	if c.client, err = mail.NewClient(m.host, append([]mail.Option{keepSocket}, m.options...)...); err != nil {
+		return err
+	}
+	c.session, err = c.client.DialToSMTPClientWithContext(ctx)
+	release()
+	if err != nil {
+		if c.socket != nil {
+			c.socket.Close()
+		}
+		return fmt.Errorf("connect to the mail server: %w", err)
+	}
+	return m.sendOn(ctx, c, message)
+}
+
+func (m *Mailer) sendOn(ctx context.Context, c *connection, message *mail.Msg) error {
+	release := context.AfterFunc(ctx, func() { c.socket.Close() })
+	err := c.client.SendWithSMTPClient(c.session, message)
+	if release() && err == nil {
+		go m.offer(c)
+		return nil
+	}
+	c.socket.Close()
+	if message.IsDelivered() {
+		return nil // what failed came after the server's yes
+	}
+	return err
+}
+
+// offer hands a connection to the next mail, or hangs up.
+func (m *Mailer) offer(c *connection) {
+	select {
+	case m.idle <- c:
+	case <-time.After(keepIdle):
+		_ = c.client.CloseWithSMTPClient(c.session) // QUIT is a courtesy
+		c.socket.Close()
+	}
+}

@@ -13,7 +13,8 @@ import (
 )
 
 type cli struct {
-	Config configFile `help:"A YAML file whose keys are these flags. Flags beat the environment, which beats the file." placeholder:"FILE"`
+	Config     configFile `help:"A YAML file whose keys are these flags. Flags beat the environment, which beats the file." placeholder:"FILE"`
+	CPUProfile string     `name:"cpu-profile" help:"Write a CPU profile here on exit, for go tool pprof." placeholder:"FILE"`
 
 	Serve    serveCmd    `cmd:"" help:"Run the shop."`
 	Rehearse rehearseCmd `cmd:"" help:"Sell to a simulated crowd in a scratch shop, then check the books."`
@@ -41,7 +42,8 @@ func run() error {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	parser := kong.Must(new(cli),
+	var flags cli
+	parser := kong.Must(&flags,
 		kong.Name("doorbuster"),
 		kong.Description("Cart, checkout and inventory for flash sales."),
 		kong.DefaultEnvars("DOORBUSTER"),
@@ -49,5 +51,5 @@ func run() error {
 	)
 	command, err := parser.Parse(args)
 	parser.FatalIfErrorf(err)
-	return command.Run()
+	return withCPUProfile(flags.CPUProfile, func() error { return command.Run() })
 }

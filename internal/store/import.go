@@ -1,0 +1,12 @@
+package store
+
+import (
+	"context"
+
+	"doorbuster/internal/shop"
+)
+
+// ProductsByHandle returns those of the products that exist, as last committed.
+func (db *DB) ProductsByHandle(ctx context.Context, handles []shop.Handle) (map[shop.Handle]*shop.Product, error) {
+	return products.getAll(ctx, db, handles)
+}

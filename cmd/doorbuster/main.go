@@ -19,6 +19,7 @@ type cli struct {
 	Serve    serveCmd    `cmd:"" help:"Run the shop."`
 	Rehearse rehearseCmd `cmd:"" help:"Sell to a simulated crowd in a scratch shop, then check the books."`
 	Audit    auditCmd    `cmd:"" help:"Check that every count and sum agrees."`
+	Import   importCmd   `cmd:"" help:"Add and update products from a Shopify product file."`
 	Key      keyCmd      `cmd:"" help:"Create, list and revoke operator keys."`
 	Version  versionCmd  `cmd:"" help:"Print the version."`
 }

@@ -61,6 +61,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
+	db.LogFailovers(config.Log)
 	a := &App{db: db, log: config.Log, outside: outside, html: bluemonday.UGCPolicy(), stop: func() {}}
 	if err := a.open(ctx, config); err != nil {
 		return nil, errors.Join(err, a.Close())

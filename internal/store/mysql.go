@@ -6,9 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net"
-	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
@@ -48,16 +45,28 @@ const mysqlReaders = 16
 // mysqlEngine borrows a connection for each transaction. The pool has no limit
 // of its own, so that no lane ever waits for another's connection.
 type mysqlEngine struct {
-	writers *sql.DB
-	readers *sql.DB
+	writers  *sql.DB
+	readers  *sql.DB
+	follower *follower // nil unless the URL lists several hosts
 }
 
-func openMySQL(ctx context.Context, name string, create bool) (*DB, error) {
-	config, err := parseMySQL(name)
+func openMySQL(ctx context.Context, name string, create bool) (_ *DB, err error) {
+	config, hosts, err := parseMySQL(name)
 	if err != nil {
 		return nil, err
 	}
-	label := fmt.Sprintf("mysql://%s/%s", config.Addr, config.DBName)
+	label := fmt.Sprintf("mysql://%s/%s", strings.Join(hosts, ","), config.DBName)
+	var follower *follower
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, follower.Close())
+		}
+	}()
+	if len(hosts) > 1 {
+		if follower, err = follow(ctx, config, hosts); err != nil {
+			return nil, err
+		}
+	}
 	if err := prepareServer(ctx, config, create); err != nil {
 		return nil, fmt.Errorf("open %s: %w", label, err)
 	}
@@ -77,40 +86,7 @@ func openMySQL(ctx context.Context, name string, create bool) (*DB, error) {
 	writers.SetMaxIdleConns(16)
 	writers.SetConnMaxIdleTime(2 * time.Second) // before the server's wait_timeout does
 
-	return &DB{dialect: mysqlDialect(label), engine: &mysqlEngine{writers: writers, readers: readers}, readers: readers}, nil
-}
-
-var databaseName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
-
-// parseMySQL's errors never quote the URL, which holds a password.
-func parseMySQL(name string) (*mysql.Config, error) {
-	const form = "mysql://user:password@host:port/name"
-	u, err := url.Parse(name)
-	if err != nil || u.Hostname() == "" || u.Fragment != "" {
-		return nil, errors.New("the database URL is not of the form " + form + "; percent-encode / ? # and % in the password")
-	}
-	config := mysql.NewConfig()
-	config.DBName = strings.TrimPrefix(u.Path, "/")
-	switch {
-	case strings.Contains(u.Host, ","):
-		return nil, errors.New("the database URL lists several hosts; give the primary's")
-	case !databaseName.MatchString(config.DBName):
-		return nil, errors.New("the database URL must end in a name of letters, digits, _ and -: " + form)
-	case u.RawQuery != "":
-		return nil, errors.New("the database URL takes no parameters after its name")
-	}
-	config.User = u.User.Username()
-	config.Passwd, _ = u.User.Password()
-	config.Net, config.Addr = "tcp", u.Host
-	if u.Port() == "" {
-		config.Addr = net.JoinHostPort(u.Hostname(), "3306")
-	}
-	config.Timeout = 3 * time.Second
-	config.InterpolateParams = true
-	config.Logger = &mysql.NopLogger{} // what it would print also comes back as an error
-	config.Params = map[string]string{"sql_mode": "'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'"}
-	// Named, not left to the server: escaping arguments is safe only in UTF-8.
-	return config, config.Apply(mysql.Charset("utf8mb4", ""))
+	return &DB{dialect: mysqlDialect(label), engine: &mysqlEngine{writers: writers, readers: readers, follower: follower}, readers: readers}, nil
 }
 
 func writerConfig(base *mysql.Config) *mysql.Config {
@@ -149,16 +125,15 @@ func prepareServer(ctx context.Context, config *mysql.Config, create bool) error
 	}
 	defer server.Close()
 
-	var flushLog, binlog, syncBinlog, exists int
-	err = server.QueryRowContext(ctx, `SELECT @@innodb_flush_log_at_trx_commit, @@log_bin, @@sync_binlog,
-		(SELECT COUNT(*) FROM information_schema.schemata WHERE schema_name = ?)`, config.DBName).Scan(&flushLog, &binlog, &syncBinlog, &exists)
+	var exists int
+	var sync durability
+	err = server.QueryRowContext(ctx, "SELECT (SELECT COUNT(*) FROM information_schema.schemata WHERE schema_name = ?), "+durabilityColumns,
+		config.DBName).Scan(&exists, &sync.flushLog, &sync.binlog, &sync.syncBinlog)
 	switch {
 	case err != nil:
 		return err
-	case flushLog != 1:
-		return fmt.Errorf("innodb_flush_log_at_trx_commit is %d, so a crash could lose orders; set it to 1", flushLog)
-	case binlog == 1 && syncBinlog != 1:
-		return fmt.Errorf("sync_binlog is %d, so a crash could lose orders; set it to 1", syncBinlog)
+	case sync.check() != nil:
+		return sync.check()
 	case exists > 0:
 		return nil
 	case !create:
@@ -194,14 +169,15 @@ const (
 	erDuplicateIndex  = 1061
 	erDuplicateKey    = 1062
 	erTableFull       = 1114
+	erTableDenied     = 1142
+	erUnknownVariable = 1193
 	erLockTimeout     = 1205
 	erDeadlock        = 1213
 	erCheckViolated   = 3819
 )
 
 func (e *mysqlEngine) alreadyThere(err error) bool {
-	failure, ok := errors.AsType[*mysql.MySQLError](err)
-	return ok && (failure.Number == erDuplicateIndex || failure.Number == erDuplicateColumn)
+	return isMySQLError(err, erDuplicateIndex) || isMySQLError(err, erDuplicateColumn)
 }
 
 // classify is certain only of errors that end a statement before the COMMIT
@@ -231,4 +207,4 @@ func (e *mysqlEngine) classify(err error) (FaultKind, bool) {
 	return Unreachable, false
 }
 
-func (e *mysqlEngine) close() error { return e.writers.Close() }
+func (e *mysqlEngine) close() error { return errors.Join(e.writers.Close(), e.follower.Close()) }

@@ -1,0 +1,173 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-sql-driver/mysql"
+)
+
+const probeEvery = 200 * time.Millisecond
+
+// A follower keeps asking several hosts which of them is the primary, and sends
+// every connection there. It never promotes one.
+type follower struct {
+	stop    context.CancelFunc
+	probing sync.WaitGroup
+
+	mu         sync.Mutex
+	candidates []*candidate
+	reign      *reign // nil while there is no primary, or more than one
+	vacancy    error  // why reign is nil
+	log        *slog.Logger
+}
+
+// A reign is the time for which one host is the primary. Its end cuts every
+// connection to that host: so nothing is read from a deposed primary, a commit
+// that hangs on one becomes a doubt, and only its successor can settle that.
+type reign struct {
+	host string
+	ctx  context.Context
+	end  context.CancelFunc
+}
+
+// follow makes every connection of config go to the primary among hosts. Close must follow.
+func follow(ctx context.Context, config *mysql.Config, hosts []string) (*follower, error) {
+	background, stop := context.WithCancel(context.WithoutCancel(ctx))
+	f := &follower{stop: stop, log: slog.New(slog.DiscardHandler)}
+	for _, host := range hosts {
+		c, err := newCandidate(config, host)
+		if err != nil {
+			return nil, errors.Join(err, f.Close())
+		}
+		f.candidates = append(f.candidates, c)
+	}
+
+	// Every host is heard before the first choice: a slower one may be a second primary.
+	for _, c := range f.candidates {
+		f.probing.Go(func() { c.standing = c.probe(ctx) })
+	}
+	f.probing.Wait()
+	f.elect()
+	for _, c := range f.candidates {
+		f.probing.Go(func() { f.watch(background, c) })
+	}
+	return f, config.Apply(mysql.BeforeConnect(f.direct))
+}
+
+// watch serves one host, so that one that hangs delays no news of the others.
+func (f *follower) watch(ctx context.Context, c *candidate) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(probeEvery):
+		}
+		latest := c.probe(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		f.mu.Lock()
+		c.standing = latest
+		f.elect()
+		f.mu.Unlock()
+	}
+}
+
+// elect starts and ends reigns by what the hosts last said.
+func (f *follower) elect() {
+	var host string
+	host, f.vacancy = primaryOf(f.candidates)
+	if f.reign != nil && f.reign.host != host {
+		f.reign.end()
+		f.log.Warn("a MySQL host is no longer the primary", "host", f.reign.host, "error", f.vacancy)
+		f.reign = nil
+	}
+	if f.reign == nil && f.vacancy == nil {
+		f.reign = &reign{host: host}
+		f.reign.ctx, f.reign.end = context.WithCancel(context.Background())
+		f.log.Warn("following a new MySQL primary", "host", host)
+	}
+}
+
+// primaryOf returns the one host that is fit to be written to.
+func primaryOf(candidates []*candidate) (string, error) {
+	var primary *candidate
+	var reasons []string
+	for _, c := range candidates {
+		switch {
+		case c.unfit != nil:
+			reasons = append(reasons, c.host+": "+c.unfit.Error())
+		case primary == nil:
+			primary = c
+		case primary.server != c.server:
+			return "", fmt.Errorf("%s and %s both take writes; make all but the primary read-only", primary.host, c.host)
+		}
+	}
+	if primary == nil {
+		return "", fmt.Errorf("no host is the primary (%s)", strings.Join(reasons, "; "))
+	}
+	return primary.host, nil
+}
+
+// direct aims a connection that is about to be made at the primary.
+func (f *follower) direct(_ context.Context, config *mysql.Config) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.reign == nil {
+		return f.vacancy
+	}
+	aim(config, f.reign.host)
+	config.DialFunc = f.reign.dial
+	return nil
+}
+
+func (r *reign) dial(ctx context.Context, network, host string) (net.Conn, error) {
+	conn, err := new(net.Dialer).DialContext(ctx, network, host)
+	if err != nil {
+		return nil, err
+	}
+	return &reignConn{TCPConn: conn.(*net.TCPConn), forget: context.AfterFunc(r.ctx, func() { _ = conn.Close() })}, nil
+}
+
+// A reignConn is closed when its reign ends. It embeds the concrete type, which
+// lets the driver see that an idle one is closed before it is used.
+type reignConn struct {
+	*net.TCPConn
+	forget func() bool
+}
+
+func (c *reignConn) Close() error {
+	if !c.forget() {
+		return nil // its reign has closed it
+	}
+	return c.TCPConn.Close()
+}
+
+// Close stops following. A nil follower stands for a URL with one host.
+func (f *follower) Close() (err error) {
+	if f == nil {
+		return nil
+	}
+	f.stop()
+	f.probing.Wait()
+	for _, c := range f.candidates {
+		err = errors.Join(err, c.conn.Close())
+	}
+	return err
+}
+
+// LogFailovers has each change of primary logged from now on.
+func (db *DB) LogFailovers(log *slog.Logger) {
+	if e, ok := db.engine.(*mysqlEngine); ok && e.follower != nil {
+		e.follower.mu.Lock()
+		defer e.follower.mu.Unlock()
+		e.follower.log = log
+	}
+}

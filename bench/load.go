@@ -1,0 +1,129 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"embed"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+//go:embed load
+var scripts embed.FS
+
+const (
+	defaultConnections = 256
+	longestLoad        = 2 * time.Minute // for a load that runs until something happens
+)
+
+// A load is what wrk sends.
+type load struct {
+	script      string // in ./load
+	connections int    // defaultConnections unless given
+	status      int    // of the answers that count towards the rate
+	along       []int  // of the steps that lead to one. Any other status fails the run
+	ordersEach  int64  // how many orders an answer that counts stands for
+}
+
+// A sample is what one load measured.
+type sample struct {
+	subject  *subject
+	counted  int64
+	took     time.Duration
+	p50, p99 time.Duration
+	cpu      time.Duration // the server's own, without its database's
+	peakMiB  float64
+	remark   string // for a row with nothing to compare
+}
+
+func (s *sample) rate() float64 { return float64(s.counted) / s.took.Seconds() }
+
+// wrkReport is what load/common.lua prints. Times are microseconds.
+type wrkReport struct {
+	Took     int64         `json:"took"`
+	P50      int64         `json:"p50"`
+	P99      int64         `json:"p99"`
+	Failures int64         `json:"failures"`
+	Statuses map[int]int64 `json:"statuses"`
+}
+
+// run puts the subject under its load: for the set time, or else until a condition holds.
+func (t *trial) run(ctx context.Context, until func() (bool, error)) (*sample, error) {
+	before, err := t.server.cpu()
+	if err != nil {
+		return nil, err
+	}
+	connections := cmp.Or(t.load.connections, defaultConnections)
+	report, err := t.wrk(ctx, connections, until)
+	if err != nil {
+		return nil, err
+	}
+	after, err := t.server.cpu()
+	if err != nil {
+		return nil, err
+	}
+
+	counted := report.Statuses[t.load.status]
+	delete(report.Statuses, t.load.status)
+	for _, status := range t.load.along {
+		delete(report.Statuses, status)
+	}
+	if counted == 0 || report.Failures > 0 || len(report.Statuses) > 0 {
+		return nil, fmt.Errorf("%d answers were %d, but %d requests failed and these statuses came too: %v", counted, t.load.status, report.Failures, report.Statuses)
+	}
+	t.told += counted * t.load.ordersEach
+	t.unheard += int64(connections) * t.load.ordersEach
+	return &sample{
+		subject: t.subject, counted: counted, cpu: after - before,
+		took: time.Duration(report.Took) * time.Microsecond,
+		p50:  time.Duration(report.P50) * time.Microsecond,
+		p99:  time.Duration(report.P99) * time.Microsecond,
+	}, nil
+}
+
+func (t *trial) wrk(ctx context.Context, connections int, until func() (bool, error)) (report wrkReport, err error) {
+	duration := t.Duration
+	if until != nil {
+		duration = longestLoad
+	}
+	args := []string{
+		"--threads=1", "--connections=" + strconv.Itoa(connections), fmt.Sprintf("--duration=%.0fs", duration.Seconds()), "--timeout=10s",
+		"--script=" + t.load.script + ".lua", t.server.url, "--", operatorKey, strconv.Itoa(t.productCount()),
+	}
+	cmd := exec.CommandContext(ctx, "wrk", append(args, t.args...)...)
+	cmd.Dir = filepath.Join(t.dir, "load")
+	var output bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &output, &output
+	if err := cmd.Start(); err != nil {
+		return report, err
+	}
+	if until != nil {
+		err = poll(until)
+		_ = cmd.Process.Signal(os.Interrupt) // wrk then reports; if it has ended, Wait says why
+	}
+	if err := cmp.Or(cmd.Wait(), err); err != nil {
+		return report, fmt.Errorf("wrk: %w\n%s", err, &output)
+	}
+	_, line, _ := bytes.Cut(output.Bytes(), []byte("report "))
+	if err := json.Unmarshal(line, &report); err != nil {
+		return report, fmt.Errorf("wrk gave no report: %w\n%s", err, &output)
+	}
+	return report, nil
+}
+
+func poll(until func() (bool, error)) error {
+	for began := time.Now(); time.Since(began) < longestLoad; {
+		time.Sleep(100 * time.Millisecond)
+		if done, err := until(); done || err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("not done after %s", longestLoad)
+}

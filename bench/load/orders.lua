@@ -1,0 +1,7 @@
+-- The operator's plain order: one unit of a random product, for a new buyer.
+local common = require("common")
+
+function request()
+  return common.post("/orders", common.key, '{"email":"' .. common.unique()
+    .. '@example.com","items":[{"sku":"sku-' .. math.random(common.products) .. '","quantity":1}]}')
+end

@@ -1,0 +1,88 @@
+// Bench measures Doorbuster beside the usual designs, on servers that it starts
+// itself, and prints Markdown tables. It needs Linux and wrk.
+//
+//	go run ./bench                      every row
+//	go run ./bench --list
+//	go run ./bench hot-mysql --duration 3s --profiles /tmp/profiles
+//
+// To add a measurement, add a subject and a row in rows.go.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+)
+
+type options struct {
+	Rows     []string      `arg:"" optional:"" help:"The rows to measure: all unless given."`
+	List     bool          `help:"List the rows."`
+	Duration time.Duration `default:"8s" help:"How long each load lasts, in whole seconds."`
+	Profiles string        `type:"path" placeholder:"DIR" help:"Write a CPU profile of each Doorbuster process here, for go tool pprof."`
+	Binaries string        `type:"existingdir" placeholder:"DIR" help:"Measure the doorbuster and baseline programs in this folder, instead of building them."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	var o options
+	parsed := kong.Parse(&o, kong.Name("bench"))
+	parsed.FatalIfErrorf(o.run(ctx))
+}
+
+func (o options) run(ctx context.Context) error {
+	chosen, err := choose(rows(), o.Rows)
+	switch {
+	case err != nil:
+		return err
+	case o.Duration < time.Second || o.Duration > 10*time.Minute:
+		return fmt.Errorf("--duration must be from 1s to 10m, not %s", o.Duration)
+	case o.List:
+		for _, row := range chosen {
+			fmt.Printf("%-16s%s\n", row.id, row)
+		}
+		return nil
+	}
+
+	rig, err := newRig(ctx, o)
+	if err != nil {
+		return err
+	}
+	defer rig.close()
+	var results results
+	for _, row := range chosen {
+		for _, subject := range []*subject{row.against, row.subject} {
+			if subject == nil || results.of(subject) != nil {
+				continue
+			}
+			sample, err := rig.measure(ctx, subject)
+			if err != nil {
+				return fmt.Errorf("%s: %w", subject.name, err)
+			}
+			fmt.Fprintf(os.Stderr, "%8.0f/s  %s\n", sample.rate(), subject.name)
+			results = append(results, sample)
+		}
+	}
+	results.print(chosen)
+	return nil
+}
+
+func choose(all []row, ids []string) (chosen []row, err error) {
+	if len(ids) == 0 {
+		return all, nil
+	}
+	for _, id := range ids {
+		i := slices.IndexFunc(all, func(r row) bool { return r.id == id })
+		if i < 0 {
+			return nil, fmt.Errorf("there is no row %q; --list shows them", id)
+		}
+		chosen = append(chosen, all[i])
+	}
+	return chosen, nil
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"net/http"
+)
+
+// A row compares the rates of two subjects. Without a second, its subject says how it did.
+type row struct {
+	id               string
+	subject, against *subject
+	atLeast          float64
+}
+
+func (r row) String() string {
+	if r.against == nil {
+		return r.subject.name
+	}
+	return r.subject.name + ", against " + r.against.name
+}
+
+// A subject is one server under one load, on a new database. It is measured once, however many rows name it.
+type subject struct {
+	name     string
+	mysql    bool     // SQLite unless set
+	products int      // sku-1, sku-2 and so on, each a product of its own: 1 unless given
+	soldOut  bool     // they have no stock
+	flags    []string // for doorbuster serve
+	baseline string   // the design in ./baseline that takes the load, if Doorbuster does not
+	load     load
+
+	prepare func(context.Context, *trial) error            // optional: runs once the products exist
+	drive   func(context.Context, *trial) (*sample, error) // optional: replaces running the load for the set time
+}
+
+func rows() []row {
+	orders := load{script: "orders", status: http.StatusCreated, ordersEach: 1}
+	lone := orders
+	lone.connections = 1
+	refusals := load{script: "orders", status: http.StatusConflict}
+
+	var (
+		hotMySQL    = &subject{name: "orders, one SKU, MySQL", mysql: true, load: orders}
+		spreadMySQL = &subject{name: "orders, 10,000 SKUs, MySQL", mysql: true, products: 10_000, load: orders}
+		loneMySQL   = &subject{name: "orders, one connection, MySQL", mysql: true, load: lone}
+		hotSQLite   = &subject{name: "orders, one SKU, SQLite", load: orders}
+		soldOut     = &subject{name: "refusals once sold out, SQLite", soldOut: true, load: refusals}
+
+		hotEach    = &subject{name: "a transaction per order, one SKU", mysql: true, baseline: "transaction", load: orders}
+		spreadEach = &subject{name: "a transaction per order, 10,000 SKUs", mysql: true, products: 10_000, baseline: "transaction", load: orders}
+		loneEach   = &subject{name: "a transaction per order, one connection", mysql: true, baseline: "transaction", load: lone}
+		redisLock  = &subject{name: "a Redis lock and a transaction per order", mysql: true, baseline: "lock", load: orders}
+		counter    = &subject{name: "a Redis Lua counter, not durable", baseline: "counter", load: orders}
+	)
+	return []row{
+		{"hot-mysql", hotMySQL, hotEach, 15},
+		{"redis-lock", hotMySQL, redisLock, 18},
+		{"spread-mysql", spreadMySQL, spreadEach, 4},
+		{"lone-mysql", loneMySQL, loneEach, 0.6},
+		{"hot-sqlite", hotSQLite, counter, 0.35},
+		{"sold-out", soldOut, hotSQLite, 1.5},
+		{id: "expiry-sqlite", subject: &subject{name: "orders while 100,000 holds expire, SQLite", load: orders, drive: expireHolds}},
+		{id: "expiry-mysql", subject: &subject{name: "orders while 100,000 holds expire, MySQL", mysql: true, load: orders, drive: expireHolds}},
+	}
+}

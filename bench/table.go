@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// Every Doorbuster subject aims to stay under these.
+const (
+	maxTail = 3 // p99 over p50
+	maxMiB  = 300
+)
+
+type results []*sample
+
+func (r results) of(s *subject) *sample {
+	for _, sample := range r {
+		if sample.subject == s {
+			return sample
+		}
+	}
+	return nil
+}
+
+func (r results) print(rows []row) {
+	p := message.NewPrinter(language.English)
+	fmt.Println("| Doorbuster | a second | Against | a second | Result | Target | Met |")
+	fmt.Println("|---|--:|---|--:|--:|--:|---|")
+	for _, row := range rows {
+		ours := r.of(row.subject)
+		fmt.Print(p.Sprintf("| %s | %.0f | ", row.subject.name, ours.rate()))
+		if row.against == nil {
+			fmt.Printf("| | %s |\n", ours.remark)
+			continue
+		}
+		theirs := r.of(row.against).rate()
+		ratio := ours.rate() / theirs
+		fmt.Print(p.Sprintf("%s | %.0f | **%.2fx** | %vx | %s |\n", row.against.name, theirs, ratio, row.atLeast, met(ratio >= row.atLeast)))
+	}
+
+	fmt.Printf("\n| Load | p50, ms | p99, ms | CPU each, µs | Peak memory, MiB | p99 under %d × p50 | Under %d MiB |\n", maxTail, maxMiB)
+	fmt.Println("|---|--:|--:|--:|--:|---|---|")
+	for _, s := range r {
+		name, targets := s.subject.name, met(s.p99 < maxTail*s.p50)+" | "+met(s.peakMiB < maxMiB)
+		if s.subject.baseline != "" {
+			name, targets = "*"+name+"*", "|"
+		}
+		cpuEach := s.cpu / time.Duration(s.counted)
+		fmt.Print(p.Sprintf("| %s | %.1f | %.1f | %d | %.0f | %s |\n", name, s.p50.Seconds()*1000, s.p99.Seconds()*1000, cpuEach.Microseconds(), s.peakMiB, targets))
+	}
+}
+
+func met(ok bool) string {
+	if ok {
+		return "yes"
+	}
+	return "**no**"
+}

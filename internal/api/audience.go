@@ -1,6 +1,7 @@
 package api
 
 import (
+	"net/http"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -13,9 +14,17 @@ import (
 type audience struct {
 	scope    auth.Scope // operators whose key covers it
 	shoppers bool
+	accounts bool // shoppers who signed in with a password
+
+	// lapsed takes a shopper's token that has ended for no token at all.
+	lapsed bool
 }
 
 func anyone() audience { return audience{} }
+
+func anyoneSigningIn() audience { return audience{lapsed: true} }
+
+func accountHolders() audience { return audience{accounts: true} }
 
 func operators(scope auth.Scope) audience { return audience{scope: scope} }
 
@@ -23,9 +32,17 @@ func shoppers() audience { return audience{shoppers: true} }
 
 func shoppersOr(scope auth.Scope) audience { return audience{scope: scope, shoppers: true} }
 
+func (a audience) open() bool { return a.scope == "" && !a.shoppers && !a.accounts }
+
+// forgives reports whether a request that failed to authenticate may go on as nobody's.
+func (a audience) forgives(r *http.Request, err error) bool {
+	secret, ok := bearerSecret(r)
+	return a.lapsed && ok && auth.LooksLikeToken(secret) && shop.CodeOf(err) == shop.CodeUnauthorized
+}
+
 func (a audience) admit(caller auth.Caller) error {
 	switch {
-	case a == anyone(), a.shoppers && caller.Shopper != "", a.scope != "" && caller.Scope.Covers(a.scope):
+	case a.open(), a.shoppers && caller.Shopper != "", a.accounts && caller.Login != "", a.scope != "" && caller.Scope.Covers(a.scope):
 		return nil
 	case caller == auth.Caller{}:
 		return shop.Refuse(shop.CodeUnauthorized, "this needs %s, sent as Authorization: Bearer", a)
@@ -38,15 +55,27 @@ func (a audience) String() string {
 	if a.shoppers {
 		credentials = append(credentials, "a shopper's token")
 	}
+	if a.accounts {
+		credentials = append(credentials, "an account's token")
+	}
 	if a.scope != "" {
 		credentials = append(credentials, "a key with the scope "+string(a.scope))
 	}
 	return strings.Join(credentials, " or ")
 }
 
+// document lists a security requirement for each role that is admitted: shopper, account, or a key's scope.
 func (a audience) document(op *huma.Operation) {
-	if a != anyone() {
-		op.Security = []map[string][]string{{bearer: {}}}
-		op.Description = strings.TrimSpace(op.Description + "\n\nNeeds " + a.String() + ".")
+	if a.open() {
+		return
 	}
+	require := func(admitted bool, role string) {
+		if admitted {
+			op.Security = append(op.Security, map[string][]string{bearer: {role}})
+		}
+	}
+	require(a.shoppers, "shopper")
+	require(a.accounts, "account")
+	require(a.scope != "", string(a.scope))
+	op.Description = strings.TrimSpace(op.Description + "\n\nNeeds " + a.String() + ".")
 }

@@ -47,6 +47,8 @@ func statusOf(code shop.Code) int {
 		return http.StatusNotFound
 	case shop.CodeTooLarge:
 		return http.StatusRequestEntityTooLarge
+	case shop.CodeThrottled:
+		return http.StatusTooManyRequests
 	case shop.CodeBusy, shop.CodeUnavailable, shop.CodeOutcomeUnknown:
 		return http.StatusServiceUnavailable
 	case codeInternal:

@@ -106,7 +106,7 @@ func (s *server) gate(who audience) func(huma.Context, func(huma.Context)) {
 	return func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humago.Unwrap(ctx)
 		caller, err := s.authenticate(r)
-		if err == nil {
+		if err == nil || who.forgives(r, err) {
 			err = who.admit(caller)
 		}
 		if err != nil {
@@ -120,13 +120,17 @@ func (s *server) gate(who audience) func(huma.Context, func(huma.Context)) {
 }
 
 func (s *server) authenticate(r *http.Request) (auth.Caller, error) {
-	header := r.Header.Get("Authorization")
-	if header == "" {
+	if r.Header.Get("Authorization") == "" {
 		return auth.Caller{}, nil
 	}
-	scheme, secret, _ := strings.Cut(header, " ")
-	if !strings.EqualFold(scheme, bearer) {
-		return auth.Caller{}, shop.Refuse(shop.CodeUnauthorized, "the Authorization header must be Bearer, a space, and the key")
+	secret, ok := bearerSecret(r)
+	if !ok {
+		return auth.Caller{}, shop.Refuse(shop.CodeUnauthorized, "the Authorization header must be Bearer, a space, and the key or token")
 	}
-	return s.app.Authenticate(r.Context(), strings.TrimSpace(secret))
+	return s.app.Authenticate(r.Context(), secret)
+}
+
+func bearerSecret(r *http.Request) (secret string, ok bool) {
+	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return strings.TrimSpace(secret), strings.EqualFold(scheme, bearer)
 }

@@ -29,14 +29,14 @@ type Config struct {
 
 // An App is one shop, open for business.
 type App struct {
-	db       *store.DB
-	log      *slog.Logger
-	newID    func() shop.ID
-	keys     *keyring
-	sessions *sessions
-	html     *bluemonday.Policy
-	watch    profileWatch
-	outside  outside
+	db      *store.DB
+	log     *slog.Logger
+	newID   func() shop.ID
+	keys    *keyring
+	html    *bluemonday.Policy
+	watch   profileWatch
+	outside outside
+	identity
 
 	// Each lane has its own queue and committer, so a flood in one delays no other.
 	inventory, orders, payments, upkeep *commit.Lane
@@ -73,7 +73,7 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 	if a.keys, err = newKeyring(a.db, config.APIKey); err != nil {
 		return err
 	}
-	if err := a.openSessions(ctx); err != nil {
+	if err := a.openIdentity(ctx); err != nil {
 		return err
 	}
 	if a.newID, err = a.db.NewIDs(); err != nil {
@@ -81,6 +81,7 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 	}
 	a.inventory, a.orders, a.payments, a.upkeep = a.lane("inventory"), a.lane("orders"), a.lane("payments"), a.lane("upkeep")
 	a.tasks = a.lane("tasks")
+	a.accounts = a.lane("accounts")
 	if _, err = commit.Run(ctx, a.upkeep, config.SetUp); err != nil {
 		return err
 	}

@@ -19,6 +19,8 @@ const (
 	keyExpiry  = 800 * time.Millisecond
 )
 
+const credentialReadTimeout = 3 * time.Second
+
 // A keyring recognises operator keys.
 type keyring struct {
 	db      *store.DB
@@ -42,7 +44,7 @@ func newKeyring(db *store.DB, outside string) (k *keyring, err error) {
 // Load implements [otter.Loader]. Others may be waiting for the result, so it
 // does not stop when the first caller leaves.
 func (k *keyring) Load(ctx context.Context, hash shop.Digest) (auth.Caller, error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), credentialReadTimeout)
 	defer cancel()
 	key, err := k.db.Key(ctx, hash)
 	switch {

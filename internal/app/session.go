@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"doorbuster/internal/auth"
+	"doorbuster/internal/commit"
 	"doorbuster/internal/shop"
 )
 
@@ -14,25 +15,112 @@ type Session struct {
 	ExpiresAt time.Time `json:"expires_at"`
 }
 
+// Credentials say whom a token is wanted for. Without any, it is for a new guest.
+type Credentials struct {
+	Email    *string          `json:"email,omitzero"`
+	Password *string          `json:"password,omitzero"`
+	Customer *shop.CustomerID `json:"customer_id,omitzero" doc:"Your own shop's name for a customer. Needs a key with the scope sell."`
+}
+
 // NewGuest returns the token of a new guest. It touches no database.
-func (a *App) NewGuest() Session {
-	token := auth.NewToken(auth.GuestToken, time.Now())
+func (a *App) NewGuest() Session { return a.session(auth.NewToken(auth.GuestToken, time.Now())) }
+
+func (a *App) session(token auth.Token) Session {
 	return Session{Token: a.sessions.signer.Sign(token), ExpiresAt: token.ExpiresAt}
 }
 
-// sessions recognises shoppers' tokens.
-type sessions struct{ signer auth.Signer }
-
-func (a *App) openSessions(ctx context.Context) (err error) {
-	a.sessions = new(sessions)
-	a.sessions.signer, err = a.db.Signer(ctx)
-	return err
+// OpenSession returns a shopper's token. secret is the key or token that came
+// with the request, if any. Where it was not recognised, r has no caller.
+func (a *App) OpenSession(ctx context.Context, r *Request, secret string, c Credentials) (Session, error) {
+	switch {
+	case c.Customer == nil && c.Email != nil && c.Password != nil:
+		return a.signIn(ctx, r, secret, shop.LoginOf(*c.Email), *c.Password)
+	case c.Email != nil || c.Password != nil:
+		return Session{}, shop.Invalid("send both email and password, or only customer_id, or {} for a guest")
+	case c.Customer != nil:
+		return a.admitCustomer(ctx, r, secret, *c.Customer)
+	case r.Key != "" && r.Name != "":
+		return a.grant(ctx, r, secret, auth.GuestToken, shop.OpenSession{})
+	}
+	return a.NewGuest(), nil
 }
 
-func (s *sessions) authenticate(_ context.Context, secret string) (auth.Caller, error) {
-	token, ok := s.signer.Read(secret, time.Now())
-	if !ok || token.Kind != auth.GuestToken {
-		return auth.Caller{}, shop.Refuse(shop.CodeUnauthorized, "the token is unknown, has expired or has been signed out")
+func (a *App) admitCustomer(ctx context.Context, r *Request, secret string, customer shop.CustomerID) (Session, error) {
+	if !r.Scope.Covers(auth.Sell) {
+		code := shop.CodeForbidden
+		if r.Name == "" {
+			code = shop.CodeUnauthorized
+		}
+		return Session{}, shop.Refuse(code, "customer_id needs a key with the scope %s", auth.Sell)
 	}
-	return auth.ShopperCaller(token.Guest()), nil
+	if err := customer.Validate(); err != nil {
+		return Session{}, err
+	}
+	return a.grant(ctx, r, secret, auth.SessionToken, shop.OpenSession{Shopper: customer.Shopper()})
+}
+
+func (a *App) signIn(ctx context.Context, r *Request, secret string, login shop.Login, password string) (Session, error) {
+	account, err := a.checkPassword(ctx, login, password)
+	if err != nil {
+		return Session{}, err
+	}
+	if r.Name == "" {
+		if r.Caller, err = a.formerGuest(ctx, secret, account.Shopper()); err != nil {
+			return Session{}, err
+		}
+	}
+	open := shop.OpenSession{Shopper: account.Shopper(), Login: login, Password: account.Password}
+	if !r.Shopper.IsGuest() {
+		return a.grant(ctx, r, secret, auth.SessionToken, open)
+	}
+
+	open.Guest, open.GuestToken = r.Shopper, r.Token
+	session, err := a.grant(ctx, r, secret, auth.SessionToken, open)
+	if err != nil {
+		return Session{}, err
+	}
+	a.sessions.note(shop.Revocation{Subject: r.Token, OfGuest: true})
+	return session, nil
+}
+
+// formerGuest returns the guest whose token ended when they signed in as heir,
+// or nobody. It lets a sign-in whose answer was lost be sent again.
+func (a *App) formerGuest(ctx context.Context, secret string, heir shop.ShopperID) (auth.Caller, error) {
+	token, ok := a.sessions.signer.Read(secret, time.Now())
+	if !ok {
+		return auth.Caller{}, nil
+	}
+	ended, err := a.db.Revocation(ctx, token.Digest())
+	if ended == nil || ended.Heir != heir {
+		return auth.Caller{}, err
+	}
+	return auth.GuestCaller(token.Digest()), err
+}
+
+// grant makes a token, once for the request's key.
+func (a *App) grant(ctx context.Context, r *Request, secret string, kind auth.TokenKind, open shop.OpenSession) (Session, error) {
+	draft := auth.NewToken(kind, time.Now())
+	open.Asker = []byte(auth.Hash(secret))
+	open.Token, open.Grant = draft.For(secret).Digest(), shop.Grant{Seed: draft.Seed, ExpiresAt: draft.ExpiresAt}
+	granted, err := run(ctx, a.accounts, r, "open session", open)
+	if err != nil {
+		return Session{}, err
+	}
+	draft.Seed, draft.ExpiresAt = granted.Seed, granted.ExpiresAt
+	return a.session(draft.For(secret)), nil
+}
+
+// SignOut ends the token that a request came with.
+func (a *App) SignOut(ctx context.Context, r *Request) error {
+	end := shop.EndSession{Token: r.Token, OfGuest: r.Shopper.IsGuest()}
+	if _, err := commit.Run(ctx, a.accounts, end); err != nil {
+		return err
+	}
+	a.sessions.note(shop.Revocation{Subject: end.Token, OfGuest: end.OfGuest})
+	return nil
+}
+
+// pruneSessions keeps a day's margin: a revocation must outlive its token on the slowest clock.
+func (a *App) pruneSessions(ctx context.Context) error {
+	return a.db.PruneSessions(ctx, time.Now().Add(-auth.TokenLifetime-24*time.Hour))
 }

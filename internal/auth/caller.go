@@ -1,6 +1,10 @@
 package auth
 
-import "doorbuster/internal/shop"
+import (
+	"encoding/hex"
+
+	"doorbuster/internal/shop"
+)
 
 // A Caller is whoever sent a request. The zero Caller is nobody.
 type Caller struct {
@@ -13,6 +17,10 @@ type Caller struct {
 	// Shopper is the bearer of a shopper's token.
 	Shopper shop.ShopperID
 
+	// Token is the digest of that token, and Login is set if it is an account's.
+	Token shop.Digest
+	Login shop.Login
+
 	// Verified says that the shopper has proved their email address, or is a
 	// customer for whom the operator vouches.
 	Verified bool
@@ -24,7 +32,12 @@ type Caller struct {
 // Caller returns the bearer of the key.
 func (k *Key) Caller() Caller { return Caller{Name: "key " + string(k.Hash), Scope: k.Scope} }
 
-// ShopperCaller returns a shopper, whose Name is the same under each of their tokens.
-func ShopperCaller(shopper shop.ShopperID) Caller {
-	return Caller{Name: string(shopper), Shopper: shopper}
+// ShopperCaller returns the bearer of a token. A shopper's Name is the same under each of their tokens.
+func ShopperCaller(shopper shop.ShopperID, token shop.Digest) Caller {
+	return Caller{Name: string(shopper), Shopper: shopper, Token: token}
+}
+
+// GuestCaller returns the bearer of a guest's token.
+func GuestCaller(token shop.Digest) Caller {
+	return ShopperCaller(shop.GuestShopper(hex.EncodeToString([]byte(token))), token)
 }

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/binary"
-	"encoding/hex"
 	"strings"
 	"time"
 
@@ -54,14 +53,16 @@ func NewToken(kind TokenKind, now time.Time) Token {
 	return Token{Kind: kind, Seed: NewSeed(), ExpiresAt: now.Add(TokenLifetime).UTC().Truncate(time.Second)}
 }
 
+// For returns a token that only the bearer of a secret can derive from this one.
+// A receipt can so keep what it takes to answer again, and yet hold no secret.
+func (t Token) For(secret string) Token {
+	copy(t.Seed[:], shop.DigestOf("token", secret, string(t.Seed[:])))
+	return t
+}
+
 // Digest is what may be stored of a token. With the database and the signing
 // secret in hand, one still cannot get from it to the token.
 func (t Token) Digest() shop.Digest { return Hash(string(t.Seed[:])) }
-
-// Guest is the shopper who bears a guest's token.
-func (t Token) Guest() shop.ShopperID {
-	return shop.GuestShopper(hex.EncodeToString([]byte(t.Digest())))
-}
 
 // A Signer is the secret with which a shop's nodes sign tokens. The signature
 // lets a guest exist without a row, and refuses a made-up token without a read.

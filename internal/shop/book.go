@@ -9,6 +9,8 @@ type Book struct {
 	// lock cannot make a decision stale.
 	Now time.Time
 
+	Identity
+
 	// In the order in which they are locked.
 	Orders    Rows[ID, Order]
 	Products  Rows[Handle, Product]

@@ -19,6 +19,7 @@ const (
 	CodeForbidden      Code = "forbidden"
 	CodeNotFound       Code = "not_found"
 	CodeTooLarge       Code = "too_large"
+	CodeThrottled      Code = "throttled"
 	CodeBusy           Code = "busy"
 	CodeUnavailable    Code = "unavailable"
 	CodeOutcomeUnknown Code = "outcome_unknown"

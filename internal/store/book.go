@@ -60,6 +60,8 @@ func (tx *Tx) Load(book *shop.Book, needs func(*shop.Keys), skipLocked bool) err
 func (tx *Tx) nextLocks(book *shop.Book, lock access) (script []statement, last bool) {
 	d := &tx.db.dialect
 	switch {
+	case book.Accounts.Wanted(), book.LastRevocation.Wanted():
+		return lockIdentity(d, &book.Identity, lock), false
 	case book.Orders.Wanted():
 		return orders.load(d, &book.Orders, lock), false
 	case book.Products.Wanted():
@@ -95,6 +97,7 @@ func (tx *Tx) Commit(book *shop.Book) error {
 		saveMovements(book.Movements),
 		tasks.save(d, &book.Tasks),
 		attention.save(d, &book.Attention),
+		saveIdentity(d, &book.Identity),
 		saveEvents(book),
 	))
 	if err == nil {

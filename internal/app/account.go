@@ -1,0 +1,155 @@
+package app
+
+import (
+	"context"
+	"runtime"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+	"golang.org/x/time/rate"
+
+	"doorbuster/internal/auth"
+	"doorbuster/internal/commit"
+	"doorbuster/internal/shop"
+)
+
+// Each node allows a run of wrong passwords for an address, and then one now and again.
+const (
+	wrongPasswordRun   = 20
+	wrongPasswordEvery = 10 * time.Second
+	maxGuessedLogins   = 100_000
+)
+
+// identity is the part of an App that knows shoppers.
+type identity struct {
+	accounts  *commit.Lane
+	sessions  *sessions
+	passwords *auth.Hasher
+	guesses   *otter.Cache[shop.Login, *rate.Limiter]
+}
+
+func (a *App) openIdentity(ctx context.Context) (err error) {
+	a.passwords = auth.NewHasher(max(1, runtime.GOMAXPROCS(0)/2))
+	a.guesses = otter.Must(&otter.Options[shop.Login, *rate.Limiter]{MaximumSize: maxGuessedLogins})
+	a.sessions, err = newSessions(ctx, a.db)
+	return err
+}
+
+// checkPassword returns the account that a password opens. An address without
+// an account gets the same answers, in the same time.
+func (a *App) checkPassword(ctx context.Context, login shop.Login, password string) (*shop.AccountRecord, error) {
+	if err := login.Validate(); err != nil {
+		return nil, err
+	}
+	if guesses, ok := a.guesses.GetIfPresent(login); ok && guesses.Tokens() < 1 {
+		return nil, shop.Refuse(shop.CodeThrottled, "too many wrong passwords were tried for this address; wait a moment")
+	}
+	account, err := a.db.Account(ctx, login)
+	if err != nil {
+		return nil, err
+	}
+	var hash shop.PasswordHash
+	if account != nil {
+		hash = account.Password
+	}
+	if ok, err := a.passwords.Matches(ctx, hash, password); ok || err != nil {
+		return account, err
+	}
+	guesses, _ := a.guesses.SetIfAbsent(login, rate.NewLimiter(rate.Every(wrongPasswordEvery), wrongPasswordRun))
+	guesses.Reserve() // guesses that were sent together run up a debt
+	return nil, shop.WrongPassword()
+}
+
+// A SignUp asks for an account.
+type SignUp struct {
+	Email    string `json:"email" example:"name@example.com"`
+	Password string `json:"password" doc:"At least 8 characters." example:"a long phrase"`
+	Name     string `json:"name,omitzero"`
+}
+
+// CreateAccount signs a shopper up. It does not sign them in.
+func (a *App) CreateAccount(ctx context.Context, r *Request, form SignUp) (account shop.Account, err error) {
+	create := shop.CreateAccount{Email: form.Email, Name: form.Name}
+	if err := create.Validate(); err != nil {
+		return account, err
+	}
+	if create.Password, err = a.passwords.Hash(ctx, form.Password); err != nil {
+		return account, err
+	}
+	if account, err = run(ctx, a.accounts, r, "create account", create); err != nil {
+		return account, err
+	}
+	return account, a.checkReplay(ctx, r, shop.LoginOf(form.Email), form.Password)
+}
+
+// checkReplay refuses a repeat that has another password. A receipt cannot tell:
+// its hash of the request is a fast one, so passwords are left out of it.
+func (a *App) checkReplay(ctx context.Context, r *Request, login shop.Login, password string) error {
+	if !r.Replayed {
+		return nil
+	}
+	_, err := a.checkPassword(ctx, login, password)
+	if shop.CodeOf(err) == shop.CodeUnauthorized {
+		return shop.Refuse(shop.CodeKeyReused, "this Idempotency-Key was used with a different password; use a new key for each request")
+	}
+	return err
+}
+
+func needAccount(r *Request) error {
+	if r.Login == "" {
+		return shop.Refuse(shop.CodeForbidden, "this needs an account's token; sign in with an email and a password")
+	}
+	return nil
+}
+
+// Account returns the caller's account.
+func (a *App) Account(ctx context.Context, r *Request) (shop.Account, error) {
+	if err := needAccount(r); err != nil {
+		return shop.Account{}, err
+	}
+	account, err := a.db.Account(ctx, r.Login)
+	switch {
+	case err != nil:
+		return shop.Account{}, err
+	case account == nil:
+		return shop.Account{}, deadToken()
+	}
+	return account.Account, nil
+}
+
+// EditAccount changes the caller's profile.
+func (a *App) EditAccount(ctx context.Context, r *Request, edit shop.AccountEdit) (shop.Account, error) {
+	if err := needAccount(r); err != nil {
+		return shop.Account{}, err
+	}
+	return commit.Run(ctx, a.accounts, shop.EditAccount{Login: r.Login, AccountEdit: edit})
+}
+
+// A PasswordChange asks for a new password.
+type PasswordChange struct {
+	Old string `json:"old_password"`
+	New string `json:"new_password" doc:"At least 8 characters."`
+}
+
+// ChangePassword sets the caller's password, and ends their other sessions.
+func (a *App) ChangePassword(ctx context.Context, r *Request, form PasswordChange) (account shop.Account, err error) {
+	if err := needAccount(r); err != nil {
+		return account, err
+	}
+	change := shop.ChangePassword{Login: r.Login, Session: r.Token}
+	if change.New, err = a.passwords.Hash(ctx, form.New); err != nil {
+		return account, err
+	}
+	// A wrong password goes on to the command, which refuses it unless this is
+	// a repeat of the request that made it wrong.
+	if checked, err := a.checkPassword(ctx, r.Login, form.Old); err == nil {
+		change.Old = checked.Password
+	} else if shop.CodeOf(err) != shop.CodeUnauthorized {
+		return account, err
+	}
+	if account, err = run(ctx, a.accounts, r, "change password", change); err != nil {
+		return account, err
+	}
+	a.sessions.note(shop.Revocation{Subject: r.Shopper.Subject()})
+	return account, a.checkReplay(ctx, r, r.Login, form.New)
+}

@@ -1,0 +1,52 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"doorbuster/internal/shop"
+)
+
+var accounts = table[shop.Login, shop.AccountRecord]{
+	name:    "accounts",
+	columns: "login, id, email, verified, created_at, generation, spared, password, name, address, mail",
+	fields: func(a *shop.AccountRecord) []any {
+		return []any{
+			&a.Login, &a.ID, &a.Email, &a.Verified, millis{&a.CreatedAt}, &a.Generation, binary{&a.Spared},
+			&a.Password, &a.Name, asJSON(&a.Address), asJSON(&a.Mail),
+		}
+	},
+	key: func(a *shop.AccountRecord) shop.Login { return a.Login },
+}
+
+// Account returns the account with a login, or nil.
+func (db *DB) Account(ctx context.Context, login shop.Login) (*shop.AccountRecord, error) {
+	return accounts.get(ctx, db, login, nil)
+}
+
+// AccountByID returns an account, or nil.
+func (db *DB) AccountByID(ctx context.Context, id shop.ID) (*shop.AccountRecord, error) {
+	return firstRow(accounts.find(ctx, db, "WHERE id = ?", id))
+}
+
+func firstRow[V any](found []*V, err error) (*V, error) {
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], err
+}
+
+func lockIdentity(d *dialect, book *shop.Identity, lock access) []statement {
+	return slices.Concat(accounts.load(d, &book.Accounts, lock), lastRevocation.load(d, &book.LastRevocation, lock))
+}
+
+func saveIdentity(d *dialect, book *shop.Identity) []statement {
+	script := slices.Concat(accounts.save(d, &book.Accounts), lastRevocation.save(d, &book.LastRevocation))
+	if len(book.Sessions) > 0 {
+		script = append(script, sessions.insert(book.Sessions...))
+	}
+	if len(book.Revocations) > 0 {
+		script = append(script, revocations.insert(book.Revocations...))
+	}
+	return script
+}

@@ -28,36 +28,26 @@ type variantPatch struct {
 }
 
 func (s *server) productRoutes() {
-	const tag = "Catalog"
+	s.catalogRoutes()
+	s.imageRoutes()
+	s.wishlistRoutes()
 
 	handle(s, endpoint{
-		route: "POST /products", id: "create-product", tag: tag, who: operators(auth.Admin), status: http.StatusCreated, maxBody: largeBody,
+		route: "POST /products", id: "create-product", tag: catalogTag, who: operators(auth.Admin), status: http.StatusCreated, maxBody: largeBody,
 		summary: "Create a product", detail: "It needs a title and at least one variant, and is on sale at once unless its status says otherwise.",
 	}, func(ctx context.Context, r *app.Request, in *body[shop.ProductDraft]) (shop.Listing, error) {
 		return s.app.CreateProduct(ctx, r, in.Body)
 	})
 
 	handle(s, endpoint{
-		route: "GET /products", id: "list-products", tag: tag, who: anyone(), summary: "List products",
-	}, func(ctx context.Context, r *app.Request, in *Paging) (app.Page[shop.Listing], error) {
-		return s.app.Products(ctx, r.Caller, in.After, in.Limit)
-	})
-
-	handle(s, endpoint{
-		route: "GET /products/{handle}", id: "get-product", tag: tag, who: anyone(), summary: "Get a product",
-	}, func(ctx context.Context, r *app.Request, in *ProductPath) (shop.Listing, error) {
-		return s.app.Product(ctx, r.Caller, in.Handle)
-	})
-
-	handle(s, endpoint{
-		route: "PATCH /products/{handle}", id: "edit-product", tag: tag, who: operators(auth.Admin), maxBody: largeBody,
+		route: "PATCH /products/{handle}", id: "edit-product", tag: catalogTag, who: operators(auth.Admin), maxBody: largeBody,
 		summary: "Edit a product", detail: "Never changes the stock of an existing variant.",
 	}, func(ctx context.Context, _ *app.Request, in *productPatch) (shop.Listing, error) {
 		return s.app.EditProduct(ctx, shop.ProductDraft{Handle: in.Handle, ProductEdit: in.Body.ProductEdit, Variants: in.Body.Variants})
 	})
 
 	handle(s, endpoint{
-		route: "PATCH /variants/{sku}", id: "edit-variant", tag: tag, who: operators(auth.Admin),
+		route: "PATCH /variants/{sku}", id: "edit-variant", tag: catalogTag, who: operators(auth.Admin),
 		summary: "Change a variant's price", detail: "Orders that were already placed keep theirs.",
 	}, func(ctx context.Context, _ *app.Request, in *variantPatch) (shop.ListedVariant, error) {
 		return s.app.EditVariant(ctx, shop.EditVariant{SKU: in.SKU, VariantEdit: in.Body})

@@ -34,6 +34,7 @@ type App struct {
 	newID   func() shop.ID
 	keys    *keyring
 	html    *bluemonday.Policy
+	catalog *catalog
 	watch   profileWatch
 	outside outside
 	identity
@@ -41,6 +42,7 @@ type App struct {
 	// Each lane has its own queue and committer, so a flood in one delays no other.
 	inventory, orders, payments, upkeep *commit.Lane
 	tasks                               *commit.Lane
+	carts                               *commit.Lane
 	lanes                               []*commit.Lane
 
 	auditing   sync.Mutex
@@ -80,6 +82,7 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 		return err
 	}
 	a.inventory, a.orders, a.payments, a.upkeep = a.lane("inventory"), a.lane("orders"), a.lane("payments"), a.lane("upkeep")
+	a.carts, a.catalog = a.lane("carts"), newCatalog(a.db)
 	a.tasks = a.lane("tasks")
 	a.accounts = a.lane("accounts")
 	if _, err = commit.Run(ctx, a.upkeep, config.SetUp); err != nil {

@@ -2,9 +2,7 @@ package app
 
 import (
 	"context"
-	"encoding/base64"
 
-	"doorbuster/internal/auth"
 	"doorbuster/internal/commit"
 	"doorbuster/internal/shop"
 )
@@ -30,26 +28,4 @@ func (a *App) sanitised(draft shop.ProductDraft) shop.ProductDraft {
 		draft.Description = new(a.html.Sanitize(*draft.Description))
 	}
 	return draft
-}
-
-// Product returns a product. Only operators see one that is not active.
-func (a *App) Product(ctx context.Context, caller auth.Caller, handle shop.Handle) (shop.Listing, error) {
-	if handle.Validate() != nil {
-		return shop.Listing{}, shop.NoProduct(handle)
-	}
-	listing, err := a.db.Listing(ctx, handle)
-	if err == nil && listing.Status != shop.Active && !caller.Scope.Covers(auth.Read) {
-		return shop.Listing{}, shop.NoProduct(handle)
-	}
-	return listing, err
-}
-
-// Products returns a page of products, by handle.
-func (a *App) Products(ctx context.Context, caller auth.Caller, after string, limit int) (Page[shop.Listing], error) {
-	handle, err := base64.RawURLEncoding.DecodeString(after)
-	if err != nil {
-		return Page[shop.Listing]{}, shop.Invalid("after must be the next of an earlier page")
-	}
-	found, err := a.db.Listings(ctx, !caller.Scope.Covers(auth.Read), shop.Handle(handle), limit+1)
-	return pageOf(found, limit, func(l shop.Listing) string { return base64.RawURLEncoding.EncodeToString([]byte(l.Handle)) }), err
 }

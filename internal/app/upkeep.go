@@ -77,5 +77,6 @@ func (a *App) prune(ctx context.Context) error {
 	return cmp.Or(
 		a.db.PruneReceipts(ctx, now.Add(-shop.ReceiptLifetime)),
 		a.db.PruneBatches(ctx, now.Add(-batchLifetime)),
+		a.pruneWishlists(ctx),
 	)
 }

@@ -16,6 +16,7 @@ type Book struct {
 	Products  Rows[Handle, Product]
 	Variants  Rows[SKU, Variant]
 	Profiles  Rows[ID, Profile]
+	Wishlists Rows[ShopperID, Wishlist]
 	Tasks     Rows[ID, Task]
 	Attention Rows[ID, Attention]
 

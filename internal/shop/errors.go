@@ -11,6 +11,7 @@ type Code string
 const (
 	CodeSoldOut        Code = "sold_out"
 	CodePriceChanged   Code = "price_changed"
+	CodeLimitReached   Code = "limit_reached"
 	CodeWrongState     Code = "wrong_state"
 	CodeConflict       Code = "conflict"
 	CodeInvalid        Code = "invalid"

@@ -33,6 +33,10 @@ type Product struct {
 	ID ID
 	ProductInfo
 	Choices []Choice // its variants, in the order shown
+	Terms   SearchTerms
+
+	// Stored is what the database has of a product that the Book has changed.
+	Stored *Product
 }
 
 // ProductInfo is what a product says about itself.
@@ -45,12 +49,6 @@ type ProductInfo struct {
 	Options     []string      `json:"options" doc:"What the variants differ in, such as Size."`
 	Images      []Image       `json:"images"`
 	CreatedAt   time.Time     `json:"created_at"`
-}
-
-// An Image is a picture of a product.
-type Image struct {
-	URL string `json:"url"`
-	Alt string `json:"alt,omitzero"`
 }
 
 // A Choice ties a variant to its value for each of the product's options.
@@ -101,6 +99,9 @@ func (b *Book) saveProduct(product *Product) Listing {
 			variant.Title += " - " + strings.Join(choice.Options, " / ")
 		}
 		b.Variants.put(b, variant.SKU, variant)
+	}
+	if product.Terms = product.terms(); product.Stored == nil {
+		product.Stored = b.Products.get(product.Handle)
 	}
 	b.Products.put(b, product.Handle, product)
 	b.editCatalog()

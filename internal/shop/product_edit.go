@@ -2,9 +2,9 @@ package shop
 
 import (
 	"cmp"
-	"net/url"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // Limits on a product.
@@ -75,17 +75,6 @@ func validateImages(images []Image) error {
 		err = cmp.Or(err, image.Validate())
 	}
 	return err
-}
-
-// Validate refuses an image that a page could not safely show.
-func (i Image) Validate() error {
-	if err := cmp.Or(requireLine("image url", i.URL, MaxURLBytes), validateLine("image alt", i.Alt, MaxLineBytes)); err != nil {
-		return err
-	}
-	if u, err := url.Parse(i.URL); err != nil || u.Host == "" || (u.Scheme != "https" && u.Scheme != "http") {
-		return Invalid("image url %q is not an http or https address", i.URL)
-	}
-	return nil
 }
 
 // A VariantDraft describes a variant of a product that is being saved.
@@ -222,7 +211,31 @@ func (d ProductDraft) save(book *Book) (Listing, error) {
 	if err != nil {
 		return Listing{}, err
 	}
+	if d.Options != nil || slices.ContainsFunc(d.Variants, func(v VariantDraft) bool { return v.Options != nil || book.Variants.get(v.SKU) == nil }) {
+		if err := product.validateChoices(); err != nil {
+			return Listing{}, err
+		}
+	}
 	return d.write(book, product), nil
+}
+
+// validateChoices refuses variants that a shopper could not pick by the product's options.
+func (p *Product) validateChoices() error {
+	if len(p.Options) == 0 {
+		return nil
+	}
+	seen := make(map[string]SKU, len(p.Choices))
+	for _, choice := range p.Choices {
+		if len(choice.Options) != len(p.Options) {
+			return Refuse(CodeInvalid, "the variant %q needs one value for each of the options %q, and has %d", choice.SKU, p.Options, len(choice.Options)).about(choice.SKU)
+		}
+		values := strings.Join(choice.Options, "\n")
+		if other, taken := seen[values]; taken {
+			return Refuse(CodeInvalid, "the variants %q and %q both have the options %q", other, choice.SKU, choice.Options).about(choice.SKU)
+		}
+		seen[values] = choice.SKU
+	}
+	return nil
 }
 
 // merge returns the product as the draft would leave it, and changes nothing.

@@ -70,6 +70,7 @@ func (tx *Tx) nextLocks(book *shop.Book, lock access) (script []statement, last 
 	return slices.Concat(
 		variants.load(d, &book.Variants, lock),
 		profiles.load(d, &book.Profiles, lock),
+		wishlists.load(d, &book.Wishlists, lock),
 		tasks.load(d, &book.Tasks, lock),
 		attention.load(d, &book.Attention, lock),
 	), true
@@ -91,10 +92,11 @@ func (tx *Tx) Commit(book *shop.Book) error {
 		receipts.save(d, &book.Receipts),
 		orders.save(d, &book.Orders),
 		saveLabels(book),
-		products.save(d, &book.Products),
+		saveProducts(d, &book.Products),
 		variants.save(d, &book.Variants),
 		profiles.save(d, &book.Profiles),
 		saveMovements(book.Movements),
+		wishlists.save(d, &book.Wishlists),
 		tasks.save(d, &book.Tasks),
 		attention.save(d, &book.Attention),
 		saveIdentity(d, &book.Identity),

@@ -1,9 +1,10 @@
 CREATE TABLE IF NOT EXISTS products (
   handle      {{.Key}} NOT NULL PRIMARY KEY,
   id          BIGINT NOT NULL,
-  title       {{.Text}} NOT NULL,
   status      {{.Word}} NOT NULL,
   category    {{.Key}} NOT NULL,
+  terms       {{.Blob}} NOT NULL,
+  title       {{.Text}} NOT NULL,
   created_at  BIGINT NOT NULL,
   options     {{.Text}} NOT NULL,
   choices     {{.Text}} NOT NULL,

@@ -1,0 +1,99 @@
+package api
+
+import (
+	"net/http"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/shop"
+)
+
+const catalogTag = "Catalog"
+
+type productQuery struct {
+	Paging
+	Search   string             `query:"q" doc:"Words, or their starts, that must all be in the title, category, SKUs or option values."`
+	Category string             `query:"category" doc:"A category's exact name."`
+	Status   shop.ProductStatus `query:"status" enum:"active,draft,archived" doc:"Only operators see products that are not active."`
+}
+
+type relatedQuery struct {
+	ProductPath
+	Limit int `query:"limit" minimum:"1" maximum:"250" default:"8"`
+}
+
+func (s *server) catalogRoutes() {
+	handleView(s, endpoint{
+		route: "GET /products", id: "list-products", summary: "List or search products",
+	}, func(x *exchange, in *productQuery) (*app.View[app.Page[shop.Listing]], error) {
+		return s.app.Products(x.Context, x.Caller, shop.ProductFilter{Search: in.Search, Category: in.Category, Status: in.Status}, in.After, in.Limit)
+	})
+
+	handleView(s, endpoint{
+		route: "GET /products/{handle}", id: "get-product", summary: "Get a product",
+	}, func(x *exchange, in *ProductPath) (*app.View[shop.Listing], error) {
+		return s.app.Product(x.Context, x.Caller, in.Handle)
+	})
+
+	handleView(s, endpoint{
+		route: "GET /products/{handle}/related", id: "list-related-products", summary: "List other products of the same category",
+	}, func(x *exchange, in *relatedQuery) (*app.View[app.Page[shop.Listing]], error) {
+		return s.app.Related(x.Context, x.Caller, in.Handle, in.Limit)
+	})
+
+	handleView(s, endpoint{
+		route: "GET /categories", id: "list-categories", summary: "List categories",
+	}, func(x *exchange, in *Paging) (*app.View[app.Page[shop.Category]], error) {
+		return s.app.Categories(x.Context, x.Caller, in.After, in.Limit)
+	})
+}
+
+// handleView registers a route that anyone may read, whose answer is already encoded.
+func handleView[In, T any](s *server, e endpoint, use func(*exchange, *In) (*app.View[T], error)) {
+	e.tag, e.who, e.detail = catalogTag, anyone(), "Stock and sale prices may be half a second old. Send the ETag as If-None-Match to get 304 while nothing has changed."
+	handleRaw(s, e, func(x *exchange, in *In) (*huma.StreamResponse, error) {
+		view, err := use(x, in)
+		if err != nil {
+			return nil, err
+		}
+		return &huma.StreamResponse{Body: func(ctx huma.Context) { sendView(ctx, x, view.JSON, view.ETag) }}, nil
+	})
+	schema := s.huma.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")
+	responses := s.documented(e).Responses
+	responses["200"].Content = map[string]*huma.MediaType{jsonType: {Schema: schema}}
+	responses["304"] = &huma.Response{Description: http.StatusText(http.StatusNotModified)}
+}
+
+// documented returns the OpenAPI operation of a GET or POST route that has been registered.
+func (s *server) documented(e endpoint) *huma.Operation {
+	method, path, _ := strings.Cut(e.route, " ")
+	item := s.huma.OpenAPI().Paths[Prefix+path]
+	if method == http.MethodPost {
+		return item.Post
+	}
+	return item.Get
+}
+
+func sendView(ctx huma.Context, x *exchange, body []byte, etag string) {
+	// One allocation for every value: this is the most frequent answer of all.
+	values := [...]string{etag, "no-cache", jsonType, strconv.Itoa(len(body))}
+	if x.Scope != "" {
+		values[1] = "private, no-cache" // it may show drafts
+	}
+	header := x.response.Header()
+	header["Etag"], header["Cache-Control"] = values[0:1:1], values[1:2:2]
+	for _, known := range x.request.Header["If-None-Match"] {
+		// Contains also finds it in a list, or made weak by a proxy that compresses.
+		if known == "*" || strings.Contains(known, etag) {
+			ctx.SetStatus(http.StatusNotModified)
+			return
+		}
+	}
+	header["Content-Type"], header["Content-Length"] = values[2:3:3], values[3:4:4]
+	ctx.SetStatus(http.StatusOK)
+	_, _ = x.response.Write(body) // fails only if the caller has gone
+}

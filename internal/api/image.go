@@ -1,0 +1,84 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+)
+
+// uploadTimeout leaves time to answer before the server's WriteTimeout.
+const uploadTimeout = 45 * time.Second
+
+type imagePath struct {
+	ID shop.UploadID `path:"id"`
+}
+
+func (s *server) imageRoutes() {
+	anImage := map[string]*huma.MediaType{"image/*": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}}
+
+	upload := endpoint{
+		route: "POST /images", id: "upload-image", tag: catalogTag, who: operators(auth.Admin), status: http.StatusCreated,
+		summary: "Upload an image", detail: "The body is a JPEG, PNG, GIF, WebP or AVIF file of up to 10 MiB. The same bytes always get the same url.",
+	}
+	handleRaw(s, upload, func(x *exchange, _ *struct{}) (*reply[shop.Upload], error) {
+		content, err := readImage(x)
+		if err != nil {
+			return nil, err
+		}
+		stored, err := s.app.UploadImage(x.Context, &x.Request, content)
+		return &reply[shop.Upload]{Body: stored}, err
+	})
+	s.documented(upload).RequestBody = &huma.RequestBody{Required: true, Content: anImage}
+
+	download := endpoint{route: "GET /images/{id}", id: "get-image", tag: catalogTag, who: anyone(), summary: "Get an uploaded image"}
+	handleRaw(s, download, func(x *exchange, in *imagePath) (*huma.StreamResponse, error) {
+		picture, err := s.app.Image(x.Context, in.ID)
+		return &huma.StreamResponse{Body: func(huma.Context) { sendImage(x, in.ID, picture) }}, err
+	})
+	s.documented(download).Responses["200"].Content = anImage
+
+	handle(s, endpoint{
+		route: "GET /images", id: "list-images", tag: catalogTag, who: operators(auth.Read), summary: "List uploaded images",
+	}, func(ctx context.Context, _ *app.Request, in *Paging) (app.Page[*shop.Upload], error) {
+		return s.app.Uploads(ctx, in.After, in.Limit)
+	})
+
+	handle(s, endpoint{
+		route: "DELETE /images/{id}", id: "delete-image", tag: catalogTag, who: operators(auth.Admin),
+		summary: "Delete an uploaded image", detail: "Take it off its products first. Other nodes may serve it for another minute.",
+	}, func(ctx context.Context, _ *app.Request, in *imagePath) (*shop.Upload, error) {
+		return s.app.DeleteImage(ctx, in.ID)
+	})
+}
+
+func readImage(x *exchange) ([]byte, error) {
+	_ = http.NewResponseController(x.response).SetReadDeadline(time.Now().Add(uploadTimeout)) // fails only on a closed connection
+	content, err := io.ReadAll(http.MaxBytesReader(x.response, x.request.Body, shop.MaxImageBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, shop.Refuse(shop.CodeTooLarge, "an image can be at most %d MiB", shop.MaxImageBytes>>20)
+	}
+	if err != nil {
+		return nil, shop.Invalid("the image was cut short, or took more than %v to arrive", uploadTimeout)
+	}
+	return content, nil
+}
+
+func sendImage(x *exchange, id shop.UploadID, picture *app.Picture) {
+	header := x.response.Header()
+	header.Set("Content-Type", picture.Type)
+	header.Set("ETag", `"`+string(id)+`"`)
+	header.Set("Cache-Control", "public, max-age=31536000, immutable")
+	// Whatever else the bytes could be read as, no browser may run them.
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Content-Security-Policy", "sandbox")
+	http.ServeContent(x.response, x.request, "", time.Time{}, bytes.NewReader(picture.Content))
+}

@@ -1,0 +1,108 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"doorbuster/internal/commit"
+	"doorbuster/internal/shop"
+	"doorbuster/internal/store"
+)
+
+// Wishlist returns a page of the active products on a shopper's wishlist, newest first.
+func (a *App) Wishlist(ctx context.Context, shopper shop.ShopperID, after string, limit int) (Page[shop.Listing], error) {
+	last, err := parseCursor(after)
+	if err != nil {
+		return Page[shop.Listing]{}, err
+	}
+	wishes, err := a.db.Wishes(ctx, shopper)
+	if err != nil {
+		return Page[shop.Listing]{}, err
+	}
+	wishes = slices.DeleteFunc(wishes, func(w shop.Wish) bool { return last != 0 && w.ID >= last })
+	return a.wishPage(ctx, wishes, limit)
+}
+
+// AddWish puts an active product on a shopper's wishlist, and returns the first page of that.
+func (a *App) AddWish(ctx context.Context, r *Request, handle shop.Handle, limit int) (Page[shop.Listing], error) {
+	if _, err := a.Product(ctx, r.Caller, handle); err != nil {
+		return Page[shop.Listing]{}, err
+	}
+	add := shop.AddWish{OnWishlist: shop.OnWishlist{Shopper: r.Shopper}, Handle: handle}
+	wishes, err := commit.Run(ctx, a.carts, add)
+	if shop.CodeOf(err) == shop.CodeLimitReached {
+		wishes, err = a.addWishOverWithdrawn(ctx, add)
+	}
+	if err != nil {
+		return Page[shop.Listing]{}, err
+	}
+	return a.wishPage(ctx, wishes, limit)
+}
+
+func (a *App) addWishOverWithdrawn(ctx context.Context, add shop.AddWish) ([]shop.Wish, error) {
+	wishes, err := a.db.Wishes(ctx, add.Shopper)
+	if err != nil {
+		return nil, err
+	}
+	if add.Withdrawn, err = a.db.Withdrawn(ctx, wishes); err != nil {
+		return nil, err
+	}
+	return commit.Run(ctx, a.carts, add)
+}
+
+// RemoveWish takes a product off a shopper's wishlist, and returns the first page of that.
+func (a *App) RemoveWish(ctx context.Context, r *Request, handle shop.Handle, limit int) (Page[shop.Listing], error) {
+	wishes, err := commit.Run(ctx, a.carts, shop.RemoveWish{OnWishlist: shop.OnWishlist{Shopper: r.Shopper}, Handle: handle})
+	if err != nil {
+		return Page[shop.Listing]{}, err
+	}
+	return a.wishPage(ctx, wishes, limit)
+}
+
+func (a *App) wishPage(ctx context.Context, wishes []shop.Wish, limit int) (Page[shop.Listing], error) {
+	withdrawn, err := a.db.Withdrawn(ctx, wishes)
+	if err != nil {
+		return Page[shop.Listing]{}, err
+	}
+	var places []store.Place
+	var ids []shop.ID
+	for _, wish := range wishes {
+		if !slices.Contains(withdrawn, wish.Handle) {
+			places, ids = append(places, store.Place{Handle: wish.Handle}), append(ids, wish.ID)
+		}
+	}
+	shelf, err := a.catalog.shelve(ctx, places, shop.Active, limit, func(i int) string { return ids[i].String() })
+	if err != nil {
+		return Page[shop.Listing]{}, err
+	}
+	return a.catalog.render(ctx, shelf)
+}
+
+// mergeWishlist moves a guest's wishes to the shopper whom they have signed in as.
+func (a *App) mergeWishlist(ctx context.Context, from, to shop.ShopperID) error {
+	if !from.IsGuest() {
+		return nil
+	}
+	_, err := commit.Run(ctx, a.carts, shop.MergeWishlist{From: shop.OnWishlist{Shopper: from}, To: shop.OnWishlist{Shopper: to}})
+	return err
+}
+
+// pruneWishlists removes the wishlists of guests who have not come back.
+func (a *App) pruneWishlists(ctx context.Context) error {
+	for {
+		idle, err := a.db.IdleWishlists(ctx, time.Now(), expireStep)
+		pending := make([]*commit.Pending[bool], len(idle))
+		for i, list := range idle {
+			pending[i] = commit.Submit(ctx, a.upkeep, shop.ExpireWishlist{OnWishlist: shop.OnWishlist{Shopper: list.Shopper}})
+		}
+		for _, p := range pending {
+			_, failure := p.Wait()
+			err = cmp.Or(err, failure)
+		}
+		if err != nil || len(idle) < expireStep {
+			return err
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package shop
+
+import "cmp"
+
+// A ProductFilter selects products. Its zero value selects all.
+type ProductFilter struct {
+	Search   string
+	Category string
+	Status   ProductStatus
+}
+
+// Validate refuses a filter that no product could fit.
+func (f ProductFilter) Validate() error {
+	err := cmp.Or(validateText("q", f.Search, MaxQueryBytes), validateLine("category", f.Category, MaxKeyBytes))
+	if err != nil || f.Status == "" {
+		return err
+	}
+	return f.Status.validate()
+}
+
+// Statuses returns those that the filter lets through.
+func (f ProductFilter) Statuses() []ProductStatus {
+	if f.Status == "" {
+		return []ProductStatus{Active, Draft, Archived}
+	}
+	return []ProductStatus{f.Status}
+}
+
+// A Category is a name that products are grouped under. It exists while one of them does.
+type Category struct {
+	Name     string `json:"name"`
+	Products int64  `json:"products" doc:"How many of its products the caller can see."`
+}
+
+// Availability says whether a variant can be had, and if not, whether it is worth waiting.
+type Availability string
+
+const (
+	InStock Availability = "in_stock"
+	AllHeld Availability = "all_held" // in unpaid orders, which may yet expire
+	SoldOut Availability = "sold_out"
+)
+
+func (s Stock) availability() Availability {
+	switch {
+	case s.Available > 0:
+		return InStock
+	case s.Held > 0:
+		return AllHeld
+	}
+	return SoldOut
+}
+
+// Size is roughly how many bytes the product takes up on a page.
+func (p *Product) Size() int {
+	size := SmallCommand + len(p.Title) + len(p.Description) + len(p.Terms) + len(p.Choices)*(SmallCommand+len(p.Title))
+	for _, image := range p.Images {
+		size += len(image.URL) + len(image.Alt)
+	}
+	return size
+}

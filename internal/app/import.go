@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"doorbuster/internal/commit"
 	"doorbuster/internal/sheet"
@@ -14,8 +15,11 @@ import (
 )
 
 // importStep is how many bytes of commands an import submits at once, which is
-// some hundreds of variants. An order waits for no more than one step.
+// some hundreds of variants. It bounds how long rows stay locked.
 const importStep = 256 << 10
+
+// longestRest is the longest that SQLite sleeps between tries at a lock.
+const longestRest = 100 * time.Millisecond
 
 // An Import is a catalog file, and how to take it in.
 type Import struct {
@@ -67,7 +71,10 @@ func (a *App) Import(ctx context.Context, request Import) (ImportReport, error) 
 		return ImportReport{}, err
 	}
 
-	run := importRun{app: a, catalog: catalog, progress: request.Progress, results: map[*sheet.Product]shop.Imported{}}
+	run := importRun{
+		app: a, catalog: catalog, progress: request.Progress, results: map[*sheet.Product]shop.Imported{},
+		giveWay: settings.Priced && a.db.HasOneWriter(), // an empty shop has no buyers
+	}
 	for _, product := range catalog.Usable() {
 		product.Draft = a.sanitised(product.Draft)
 	}
@@ -115,12 +122,17 @@ type importRun struct {
 	catalog  *sheet.Catalog
 	progress func(stage string, done, total int)
 	results  map[*sheet.Product]shop.Imported // of each product's latest pass
+
+	// giveWay rests after each step for as long as it took. SQLite keeps no queue
+	// for its write lock: a server polls, ever more slowly, and would never find it free.
+	giveWay bool
 }
 
 // pass runs a command for each product, a step at a time. What the shop holds
 // against a product becomes a problem of the file; any other error ends the pass.
 func (r *importRun) pass(ctx context.Context, stage string, products []*sheet.Product, command shop.ImportProduct) error {
 	for done := 0; done < len(products); {
+		start := time.Now()
 		var pending []*commit.Pending[shop.Imported]
 		for size := 0; size < importStep && done+len(pending) < len(products); size += command.Size() {
 			command.ProductDraft = products[done+len(pending)].Draft
@@ -140,6 +152,9 @@ func (r *importRun) pass(ctx context.Context, stage string, products []*sheet.Pr
 		}
 		if r.progress != nil {
 			r.progress(stage, done, len(products))
+		}
+		if r.giveWay && done < len(products) {
+			time.Sleep(min(time.Since(start), longestRest))
 		}
 	}
 	return nil

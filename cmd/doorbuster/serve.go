@@ -21,6 +21,8 @@ type serveCmd struct {
 	dbFlag
 	currencyFlag
 	outsideFlags
+	CORSOrigin []api.Origin `name:"cors-origin" help:"A site whose pages may call the API, such as https://shop.example.com. Repeatable." placeholder:"ORIGIN"`
+
 	APIKey   string     `name:"api-key" help:"An admin key of 24 characters or more. Give it in the environment: other users can see flags." placeholder:"KEY"`
 	Scratch  bool       `help:"Mark a new shop as holding no real data, so that it can be rehearsed against. This cannot be undone."`
 	LogLevel slog.Level `default:"info" help:"debug, info, warn or error."`
@@ -38,15 +40,15 @@ func (c *serveCmd) Run(ctx context.Context) error {
 		if keys, err := shopApp.Keys(ctx); err == nil && len(keys) == 0 && c.APIKey == "" {
 			log.Warn("the shop has no operator key; make one with: doorbuster key create")
 		}
-		return serve(ctx, shopApp, listener, log)
+		return serve(ctx, shopApp, listener, log, c.CORSOrigin...)
 	})
 }
 
 // serve runs a shop until ctx ends, and then answers what it has accepted.
-func serve(ctx context.Context, shopApp *app.App, listener net.Listener, log *slog.Logger) error {
+func serve(ctx context.Context, shopApp *app.App, listener net.Listener, log *slog.Logger, origins ...api.Origin) error {
 	shopApp.ListeningOn(listener.Addr())
 	shopApp.StartUpkeep()
-	server := api.NewServer(api.New(shopApp, log, version()), log)
+	server := api.NewServer(api.AllowOrigins(api.New(shopApp, log, version()), origins), log)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	log.Info("listening", "address", listener.Addr().String(), "version", version())

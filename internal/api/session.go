@@ -34,6 +34,7 @@ func (s *server) sessionRoutes() {
 	})
 
 	s.accountRoutes()
+	s.accountMailRoutes()
 }
 
 func (s *server) accountRoutes() {

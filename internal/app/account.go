@@ -35,6 +35,13 @@ func (a *App) openIdentity(ctx context.Context) (err error) {
 	return err
 }
 
+func (a *App) startIdentity(ctx context.Context) {
+	a.every(ctx, revocationsEvery, "read revocations", a.sessions.poll)
+	a.every(ctx, pruneEvery, "prune sessions", a.pruneSessions)
+	a.workMail(ctx, shop.MailVerification, a.codeMail("Confirm your email address", verificationText, VerifyPath))
+	a.workMail(ctx, shop.MailReset, a.codeMail("Reset your password", resetText, ResetPath))
+}
+
 // checkPassword returns the account that a password opens. An address without
 // an account gets the same answers, in the same time.
 func (a *App) checkPassword(ctx context.Context, login shop.Login, password string) (*shop.AccountRecord, error) {
@@ -69,7 +76,7 @@ type SignUp struct {
 
 // CreateAccount signs a shopper up. It does not sign them in.
 func (a *App) CreateAccount(ctx context.Context, r *Request, form SignUp) (account shop.Account, err error) {
-	create := shop.CreateAccount{Email: form.Email, Name: form.Name}
+	create := shop.CreateAccount{Email: form.Email, Name: form.Name, Verify: a.SendsMail()}
 	if err := create.Validate(); err != nil {
 		return account, err
 	}
@@ -150,6 +157,6 @@ func (a *App) ChangePassword(ctx context.Context, r *Request, form PasswordChang
 	if account, err = run(ctx, a.accounts, r, "change password", change); err != nil {
 		return account, err
 	}
-	a.sessions.note(shop.Revocation{Subject: r.Shopper.Subject()})
+	a.sessions.noteShopper(r.Shopper)
 	return account, a.checkReplay(ctx, r, r.Login, form.New)
 }

@@ -118,6 +118,8 @@ func (s *sessions) note(revocation shop.Revocation) {
 	s.changes.Note(revocation.Subject)
 }
 
+func (s *sessions) noteShopper(shopper shop.ShopperID) { s.changes.Note(shopper.Subject()) }
+
 // poll reads the revocations that are new to this node: the first time, all of them.
 func (s *sessions) poll(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, credentialReadTimeout)

@@ -25,8 +25,7 @@ func (a *App) StartUpkeep() {
 	a.stop = stop
 	a.every(ctx, expireEvery, "expire holds", a.expireHolds)
 	a.every(ctx, pruneEvery, "prune", a.prune)
-	a.every(ctx, pruneEvery, "prune sessions", a.pruneSessions)
-	a.every(ctx, revocationsEvery, "read revocations", a.sessions.poll)
+	a.startIdentity(ctx)
 }
 
 // every runs a job now, and again after each pause. It logs only the first of a run of failures.

@@ -66,6 +66,7 @@ func (b *Book) account(login Login) (*AccountRecord, error) {
 func (b *Book) setPassword(account *AccountRecord, password PasswordHash, spared Digest) {
 	account.Password, account.Spared = password, spared
 	account.Generation++
+	account.Mail.Reset.Codes = nil
 	b.Accounts.put(b, account.Login, account)
 	b.revoke(Revocation{Subject: account.Shopper().Subject()})
 }
@@ -75,6 +76,7 @@ type CreateAccount struct {
 	Email    string
 	Name     string
 	Password PasswordHash `json:"-"`
+	Verify   bool         `json:"-"` // mail a code to the address
 }
 
 func (c CreateAccount) Validate() error {
@@ -93,6 +95,9 @@ func (c CreateAccount) Apply(book *Book) (Account, error) {
 		Login:   login, Password: c.Password,
 	}
 	book.Accounts.put(book, login, account)
+	if c.Verify {
+		book.mailCode(account, MailVerification)
+	}
 	return account.Account, nil
 }
 

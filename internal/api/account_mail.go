@@ -1,0 +1,75 @@
+package api
+
+import (
+	"context"
+	"embed"
+	"net/http"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+)
+
+type resetRequest struct {
+	Email string `json:"email" example:"name@example.com"`
+}
+
+type verification struct {
+	Code auth.Code `json:"code" doc:"From the mail."`
+}
+
+type passwordReset struct {
+	Code     auth.Code `json:"code" doc:"From the mail."`
+	Password string    `json:"password" doc:"At least 8 characters."`
+}
+
+// acknowledged is an answer that says no more than its status.
+type acknowledged struct{}
+
+func (s *server) accountMailRoutes() {
+	handle(s, endpoint{
+		route: "POST /account/verification", id: "ask-verification", tag: accountsTag, who: accountHolders(),
+		summary: "Have the verification mail sent again",
+	}, func(ctx context.Context, r *app.Request, _ *struct{}) (shop.Account, error) {
+		return s.app.AskVerification(ctx, r)
+	})
+
+	handle(s, endpoint{
+		route: "POST /account/verification/confirm", id: "verify-account", tag: accountsTag, who: anyoneSigningIn(),
+		summary: "Verify an address with a mailed code",
+	}, func(ctx context.Context, r *app.Request, in *body[verification]) (acknowledged, error) {
+		return acknowledged{}, s.app.Verify(ctx, r, in.Body.Code)
+	})
+
+	handle(s, endpoint{
+		route: "POST /account/reset", id: "ask-password-reset", tag: accountsTag, who: anyoneSigningIn(),
+		summary: "Have a password reset mailed", detail: "The answer is the same whether or not the address has an account.",
+	}, func(ctx context.Context, r *app.Request, in *body[resetRequest]) (acknowledged, error) {
+		return acknowledged{}, s.app.AskReset(ctx, r, in.Body.Email)
+	})
+
+	handle(s, endpoint{
+		route: "POST /account/reset/confirm", id: "reset-password", tag: accountsTag, who: anyoneSigningIn(),
+		summary: "Set a password with a mailed code", detail: "Ends every session of the account, and verifies its address.",
+	}, func(ctx context.Context, r *app.Request, in *body[passwordReset]) (acknowledged, error) {
+		return acknowledged{}, s.app.ResetPassword(ctx, r, in.Body.Code, in.Body.Password)
+	})
+
+	s.accountPages()
+}
+
+//go:embed account
+var accountFiles embed.FS
+
+// accountPages serves what mailed links open. Opening one changes nothing,
+// because mail scanners open links too.
+func (s *server) accountPages() {
+	for path, file := range map[string]string{
+		app.VerifyPath: "verify.html", app.ResetPath: "reset.html", "/account/code.js": "code.js", "/account/code.css": "code.css",
+	} {
+		s.mux.HandleFunc("GET "+path, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Security-Policy", "default-src 'self'; form-action 'none'; frame-ancestors 'none'")
+			http.ServeFileFS(w, r, accountFiles, "account/"+file)
+		})
+	}
+}

@@ -1,0 +1,122 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"doorbuster/internal/auth"
+	"doorbuster/internal/commit"
+	"doorbuster/internal/notify"
+	"doorbuster/internal/shop"
+)
+
+// The pages to which mailed links lead. The code follows a #, so that it
+// reaches no access log.
+const (
+	VerifyPath = "/account/verify"
+	ResetPath  = "/account/reset"
+)
+
+// Anyone can have these sent to any address, so they quote nothing that the asker typed.
+const (
+	verificationText = `To confirm that this address belongs to your account at %s, open:
+
+%s
+
+Or enter this code: %s
+
+It works once, for 24 hours. If you did not sign up, ignore this mail.
+`
+	resetText = `To choose a new password for your account at %s, open:
+
+%s
+
+Or enter this code: %s
+
+It works once, for an hour. If you did not ask for it, ignore this mail:
+your password stays as it is.
+`
+)
+
+func (a *App) codeMail(subject, text, path string) func(context.Context, *shop.Task) (*notify.Mail, error) {
+	return func(ctx context.Context, t *shop.Task) (*notify.Mail, error) {
+		account, err := a.db.Account(ctx, shop.Login(t.Subject))
+		if err != nil || account == nil || (t.Kind == shop.MailVerification && account.Verified) {
+			return nil, err
+		}
+		code := auth.NewCode(account.ID)
+		if _, err := commit.Run(ctx, a.accounts, shop.StoreCode{Login: account.Login, Purpose: t.Kind, Task: t.ID, Hash: code.Hash()}); err != nil {
+			return nil, err
+		}
+		return &notify.Mail{
+			ID: "code." + a.newID().String(), // each attempt has its own code, so none is a copy to drop
+			To: account.Email, Subject: subject,
+			Text: fmt.Sprintf(text, a.PublicURL(), a.PublicURL()+path+"#code="+string(code), code),
+		}, nil
+	}
+}
+
+func (a *App) needMail() error {
+	if !a.SendsMail() {
+		return shop.Refuse(shop.CodeWrongState, "this shop sends no mail: its operator has not set --smtp")
+	}
+	return nil
+}
+
+// AskVerification mails the caller a code, unless they are verified already.
+func (a *App) AskVerification(ctx context.Context, r *Request) (shop.Account, error) {
+	if err := cmp.Or(needAccount(r), a.needMail()); err != nil {
+		return shop.Account{}, err
+	}
+	return run(ctx, a.accounts, r, "ask verification", shop.AskVerification{Login: r.Login})
+}
+
+// AskReset mails a code to an address that has an account. It answers the same for any other.
+func (a *App) AskReset(ctx context.Context, r *Request, email string) error {
+	if err := a.needMail(); err != nil {
+		return err
+	}
+	_, err := run(ctx, a.accounts, r, "ask reset", shop.AskReset{Login: shop.LoginOf(email)})
+	return err
+}
+
+// Verify marks the account that a code was mailed to as verified.
+func (a *App) Verify(ctx context.Context, r *Request, code auth.Code) error {
+	use, err := a.codeUse(ctx, code)
+	if err != nil {
+		return err
+	}
+	if _, err := run(ctx, a.accounts, r, "verify account", shop.VerifyAccount{CodeUse: use}); err != nil {
+		return err
+	}
+	a.sessions.noteShopper(shop.AccountShopper(code.Account()))
+	return nil
+}
+
+// ResetPassword sets the password of the account that a code was mailed to, and ends its sessions.
+func (a *App) ResetPassword(ctx context.Context, r *Request, code auth.Code, password string) (err error) {
+	var reset shop.ResetPassword
+	if reset.CodeUse, err = a.codeUse(ctx, code); err != nil {
+		return err
+	}
+	if reset.Password, err = a.passwords.Hash(ctx, password); err != nil {
+		return err
+	}
+	if _, err := run(ctx, a.accounts, r, "reset password", reset); err != nil {
+		return err
+	}
+	a.sessions.noteShopper(shop.AccountShopper(code.Account()))
+	if !r.Replayed {
+		a.guesses.Invalidate(reset.Login)
+	}
+	return a.checkReplay(ctx, r, reset.Login, password)
+}
+
+func (a *App) codeUse(ctx context.Context, code auth.Code) (shop.CodeUse, error) {
+	account, err := a.db.AccountByID(ctx, code.Account())
+	if err != nil || account == nil {
+		return shop.CodeUse{}, cmp.Or(err, shop.WrongCode())
+	}
+	return shop.CodeUse{Login: account.Login, Hash: code.Hash()}, nil
+}

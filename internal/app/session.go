@@ -80,7 +80,8 @@ func (a *App) signIn(ctx context.Context, r *Request, secret string, login shop.
 		return Session{}, err
 	}
 	a.sessions.note(shop.Revocation{Subject: r.Token, OfGuest: true})
-	return session, nil
+	// Should this fail, the sign-in can be sent again, and merges again.
+	return session, a.mergeWishlist(context.WithoutCancel(ctx), open.Guest, open.Shopper)
 }
 
 // formerGuest returns the guest whose token ended when they signed in as heir,

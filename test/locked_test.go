@@ -7,7 +7,7 @@ func TestRowLockedFromOutsideStopsOnlyThoseWhoNeedIt(t *testing.T) {
 	s := mysqlShop(t)
 	// One sorts before the locked row and one after: a statement that waits keeps the rows that it has passed.
 	for _, sku := range []string{"a", "locked", "z"} {
-		s.stock(sku, 1000)
+		s.stock(sku, crowdStock)
 	}
 	outsider, err := s.database().Begin()
 	check(t, err)
@@ -15,15 +15,19 @@ func TestRowLockedFromOutsideStopsOnlyThoseWhoNeedIt(t *testing.T) {
 	_, err = outsider.Exec("UPDATE variants SET price = price WHERE sku = 'locked'")
 	check(t, err)
 
-	const buyers, rounds = 5, 3
-	for range rounds {
-		s.atOnce(buyers, order("a", 1), order("locked", 1), order("z", 1)).want(t, created(2*buyers), refused("busy", buyers))
+	// The nodes contend for the crowds' rows, so these too are often found locked.
+	crowds := map[string]*crowd{"a": s.startCrowd("a"), "z": s.startCrowd("z")}
+	for range 2 {
+		s.atOnce(3, order("locked", 1), orderOf(Item{"a", 1}, Item{"locked", 1}), deduct("locked", 1)).want(t, refused("busy", 9))
 	}
-	s.wantStock(t, "a", Stock{Available: 1000 - buyers*rounds, Held: buyers * rounds})
-	s.wantStock(t, "locked", Stock{Available: 1000})
+	for sku, crowd := range crowds {
+		held := int64(len(crowd.stop().wantOnly(t, isCreated)[isCreated]))
+		s.wantStock(t, sku, Stock{Available: crowdStock - held, Held: held})
+	}
+	s.wantStock(t, "locked", Stock{Available: crowdStock})
 
 	check(t, outsider.Rollback())
-	s.atOnce(buyers, order("locked", 1)).want(t, created(buyers))
+	s.atOnce(5, order("locked", 1)).want(t, created(5))
 }
 
 func TestSQLiteLockedFromOutsideIsRefusedThenServed(t *testing.T) {

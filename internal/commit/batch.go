@@ -1,7 +1,6 @@
 package commit
 
 import (
-	"errors"
 	"fmt"
 	"runtime/debug"
 	"time"
@@ -9,12 +8,9 @@ import (
 	"doorbuster/internal/shop"
 )
 
-// errBlocked is the result of a command that needs a row locked elsewhere.
-var errBlocked = shop.Refuse(shop.CodeBusy, "something that this needs is locked by another process; try again in a moment")
-
 // attempt runs a batch as one transaction, and leaves each command's result in
 // its job. The results stand only if it returns nil.
-func (l *Lane) attempt(book *shop.Book, batch []*job, skipLocked bool) (err error) {
+func (l *Lane) attempt(book *shop.Book, batch []*job, awaited *shop.LockedRow) (err error) {
 	tx, err := l.DB.Begin()
 	if err != nil {
 		return err
@@ -26,6 +22,12 @@ func (l *Lane) attempt(book *shop.Book, batch []*job, skipLocked bool) (err erro
 		}
 	}()
 
+	if awaited != nil {
+		if err := tx.Await(*awaited); err != nil {
+			return err
+		}
+	}
+	skipLocked := awaited != nil || time.Now().UnixNano() < l.waryUntil.Load()
 	needs := func(keys *shop.Keys) {
 		for _, j := range batch {
 			j.needs(keys)
@@ -37,9 +39,10 @@ func (l *Lane) attempt(book *shop.Book, batch []*job, skipLocked bool) (err erro
 	book.Now = l.Now().UTC().Truncate(time.Millisecond)
 
 	for _, j := range batch {
-		if skipLocked && book.Blocked(j.needs) {
-			j.err = errBlocked
-			continue
+		if j.blockedBy = nil; skipLocked {
+			if j.blockedBy = book.BlockedBy(j.needs); j.blockedBy != nil {
+				continue
+			}
 		}
 		before := book.Changes()
 		if j.err = j.apply(book); j.err != nil && book.Changes() != before {
@@ -71,8 +74,8 @@ func (l *Lane) announce(book *shop.Book) {
 // deliver gives each caller the result of the attempt that stood.
 func (l *Lane) deliver(batch []*job) {
 	for _, j := range batch {
-		if l.siding != nil && errors.Is(j.err, errBlocked) {
-			l.siding.enqueue(j)
+		if j.blockedBy != nil {
+			l.setAside(j)
 		} else {
 			j.answer(j.err)
 		}

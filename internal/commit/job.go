@@ -44,6 +44,9 @@ type job struct {
 	size     int
 	queuedAt time.Time
 
+	blockedBy  *shop.LockedRow // if the latest attempt could not have a row that it needs
+	setAsideAt time.Time
+
 	err      error // of the latest attempt, until it is answered
 	answered sync.WaitGroup
 }

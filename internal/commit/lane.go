@@ -51,26 +51,14 @@ type Lane struct {
 	bytes   atomic.Int64 // in the queue
 	stopped chan struct{}
 
-	// siding waits for rows that are locked elsewhere, so that this lane need
-	// not. It has no siding of its own.
-	siding *Lane
-
-	// waryUntil is when, in Unix nanoseconds, to go back to waiting for locks.
-	// A lane shares it with its siding.
-	waryUntil *atomic.Int64
+	sidings   sidings
+	waryUntil atomic.Int64 // when, in Unix nanoseconds, to go back to waiting for locks
 }
 
 // NewLane starts a lane. Close must follow.
 func NewLane(config Config) *Lane {
-	siding := start(config, nil, new(atomic.Int64))
-	return start(config, siding, siding.waryUntil)
-}
-
-func start(config Config, siding *Lane, waryUntil *atomic.Int64) *Lane {
-	l := &Lane{
-		Config: config, queue: make(chan *job, config.Limits.Queue), stopped: make(chan struct{}),
-		siding: siding, waryUntil: waryUntil,
-	}
+	l := &Lane{Config: config, queue: make(chan *job, config.Limits.Queue), stopped: make(chan struct{})}
+	l.sidings.waiting = map[shop.LockedRow][]*job{}
 	go l.serve()
 	return l
 }
@@ -84,9 +72,7 @@ func (l *Lane) Close() {
 	}
 	l.closing.Unlock()
 	<-l.stopped
-	if l.siding != nil {
-		l.siding.Close()
-	}
+	l.sidings.running.Wait()
 }
 
 // Run submits a command and waits for its result. Without an error, its effect is on disk.
@@ -134,7 +120,7 @@ func (l *Lane) serve() {
 	defer close(l.stopped)
 	for first := range l.queue {
 		if batch := l.gather(first); len(batch) > 0 {
-			l.commit(batch)
+			l.commit(batch, nil)
 		}
 	}
 }

@@ -17,13 +17,12 @@ const (
 )
 
 // commit sees a batch through: every job in it is answered, or set aside.
-func (l *Lane) commit(batch []*job) {
+// The batch of a siding first waits for that siding's row.
+func (l *Lane) commit(batch []*job, awaited *shop.LockedRow) {
 	deadline := time.Now().Add(retryFor)
-	timedOut := false
 	for attempt := 1; ; attempt++ {
-		wary := l.siding != nil && time.Now().UnixNano() < l.waryUntil.Load()
 		book := shop.NewBook(l.NewID)
-		err := l.attempt(book, batch, wary || timedOut)
+		err := l.attempt(book, batch, awaited)
 		if doubt, ok := errors.AsType[*store.Doubt](err); ok {
 			err = l.settle(doubt)
 		}
@@ -35,19 +34,24 @@ func (l *Lane) commit(batch []*job) {
 
 		fault, isFault := errors.AsType[*store.Fault](err)
 		spent := attempt == maxAttempts || time.Now().After(deadline)
+		timedOut := isFault && fault.Kind == store.LockTimeout
+		if timedOut {
+			l.waryUntil.Store(time.Now().Add(waryFor).UnixNano())
+		}
 		switch {
 		case shop.CodeOf(err) == shop.CodeOutcomeUnknown:
 			fail(batch, err)
 		case !isFault || fault.Kind == store.BadData:
-			l.split(batch, err)
+			l.split(batch, awaited, err)
+		case timedOut && awaited != nil:
+			for _, j := range batch {
+				j.blockedBy = awaited
+				l.setAside(j)
+			}
 		case spent || fault.Kind == store.DiskFull:
 			l.Log.Error("batch failed", "commands", len(batch), "attempts", attempt, "error", err)
 			fail(batch, Refusal(fault))
 		default:
-			if fault.Kind == store.LockTimeout {
-				timedOut = true
-				l.waryUntil.Store(time.Now().Add(waryFor).UnixNano())
-			}
 			l.Log.Debug("batch retried", "commands", len(batch), "error", err)
 			pause(attempt)
 			continue
@@ -78,13 +82,13 @@ func (l *Lane) settle(doubt *store.Doubt) error {
 }
 
 // split halves a batch that will fail every time, until the culprit is alone.
-func (l *Lane) split(batch []*job, err error) {
+func (l *Lane) split(batch []*job, awaited *shop.LockedRow, err error) {
 	if len(batch) == 1 {
 		batch[0].answer(err)
 		return
 	}
-	l.commit(batch[:len(batch)/2])
-	l.commit(batch[len(batch)/2:])
+	l.commit(batch[:len(batch)/2], awaited)
+	l.commit(batch[len(batch)/2:], awaited)
 }
 
 // Refusal is what a caller is told of a fault that changed nothing. Bad data

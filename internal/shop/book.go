@@ -44,9 +44,9 @@ func (b *Book) Changes() int { return b.changes }
 // Keys returns the Keys through which commands ask for this Book's rows.
 func (b *Book) Keys() *Keys { return &Keys{book: b} }
 
-// Blocked reports whether needs names a row that was left out of the Book
-// because someone else keeps it locked.
-func (b *Book) Blocked(needs func(*Keys)) bool {
+// BlockedBy returns the first row that needs names and that was left out of the
+// Book because someone else has it locked, or nil.
+func (b *Book) BlockedBy(needs func(*Keys)) *LockedRow {
 	keys := b.Keys()
 	needs(keys)
 	return keys.blocked
@@ -56,7 +56,7 @@ func (b *Book) Blocked(needs func(*Keys)) bool {
 // once that row has been loaded, the rows that it leads to.
 type Keys struct {
 	book    *Book
-	blocked bool
+	blocked *LockedRow
 }
 
 // Order locks an order and the variants on it.

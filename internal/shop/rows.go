@@ -18,7 +18,14 @@ type slot[V any] struct {
 	row    *V   // nil when there is no such row
 	stored bool // the database has the row
 	dirty  bool
-	stuck  bool
+	stuck  *LockedRow
+}
+
+// A LockedRow says where to wait for a row that someone else has locked. Only
+// the code that loads a Book looks inside.
+type LockedRow struct {
+	Table, Column string
+	Key           any
 }
 
 // Wanted reports whether rows have been named since the last TakeWanted.
@@ -36,10 +43,11 @@ func (r *Rows[K, V]) TakeWanted() []K {
 func (r *Rows[K, V]) Found(key K, row *V) { *r.slot(key) = slot[V]{row: row, stored: true} }
 
 // Exists notes that a wanted row is in the database. If it was not Found,
-// someone else has it locked, and commands that need it are [Book.Blocked].
-func (r *Rows[K, V]) Exists(key K) {
-	s := r.slot(key)
-	s.stuck = s.row == nil
+// someone else has it locked, and commands that need it are [Book.BlockedBy] it.
+func (r *Rows[K, V]) Exists(key K, where LockedRow) {
+	if s := r.slot(key); s.row == nil {
+		s.stuck = new(where)
+	}
 }
 
 // Dirty returns what has to be saved.
@@ -65,7 +73,7 @@ func (r *Rows[K, V]) want(keys *Keys, key K) *V {
 		r.wanted = append(r.wanted, key)
 		return nil
 	}
-	keys.blocked = keys.blocked || s.stuck
+	keys.blocked = cmp.Or(keys.blocked, s.stuck)
 	return s.row
 }
 

@@ -28,7 +28,7 @@ func (tx *Tx) Close() { tx.session.close() }
 
 // Load locks and reads the rows that needs names, and those that they name in
 // turn. With skipLocked it does not wait for rows that are locked elsewhere,
-// and commands that need them are [shop.Book.Blocked].
+// and commands that need them are [shop.Book.BlockedBy] them.
 func (tx *Tx) Load(book *shop.Book, needs func(*shop.Keys), skipLocked bool) error {
 	lock := locked
 	if skipLocked {

@@ -47,7 +47,9 @@ func (t table[K, V]) load(d *dialect, rows *shop.Rows[K, V], how access) []state
 		return []statement{fetch}
 	}
 	fetch.tail += d.skipLocked
-	return []statement{fetch, t.selectIn(keys, func(row *V) { rows.Exists(t.key(row)) })}
+	return []statement{fetch, t.selectIn(keys, func(row *V) {
+		rows.Exists(t.key(row), shop.LockedRow{Table: t.name, Column: t.keyColumn(), Key: t.key(row)})
+	})}
 }
 
 // save returns the statements that write this table's changes. New rows are

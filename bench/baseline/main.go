@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -29,6 +30,7 @@ type options struct {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	defer runtime.KeepAlive(make([]byte, 32<<20)) // as rare a garbage collection as Doorbuster has
 	var o options
 	parsed := kong.Parse(&o)
 	parsed.FatalIfErrorf(o.serve(ctx))

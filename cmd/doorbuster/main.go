@@ -32,6 +32,7 @@ func main() {
 }
 
 func run() error {
+	defer floorHeap()()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills at once

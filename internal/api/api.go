@@ -44,7 +44,10 @@ func New(shopApp *app.App, log *slog.Logger, version string) http.Handler {
 
 	s.productRoutes()
 	s.stockRoutes()
+	s.cartRoutes()
 	s.orderRoutes()
+	s.couponRoutes()
+	s.saleRoutes()
 	s.sessionRoutes()
 	s.attentionRoutes()
 	s.shopRoutes()

@@ -9,7 +9,7 @@ import (
 )
 
 // AttentionPath is the input of routes about one item that needs attention.
-type AttentionPath = OrderPath
+type AttentionPath = IDPath
 
 func (s *server) attentionRoutes() {
 	const tag = "Needs attention"

@@ -9,25 +9,26 @@ import (
 	"doorbuster/internal/shop"
 )
 
-// OrderPath is the input of routes about one order.
-type OrderPath struct {
+// IDPath is the input of routes about one order, or one of anything else that has an id.
+type IDPath struct {
 	ID string `path:"id"`
 }
 
-// id is zero, which no order has, if the path holds something else.
-func (p OrderPath) id() shop.ID {
+// id is zero, which nothing has, if the path holds something else.
+func (p IDPath) id() shop.ID {
 	id, _ := shop.ParseID(p.ID)
 	return id
 }
 
 type orderQuery struct {
 	Paging
-	Status    shop.Status `query:"status" enum:"pending,paid,fulfilled,expired,cancelled"`
-	Reference string      `query:"reference" maxLength:"255" doc:"Only orders that were placed with this reference."`
+	Status    shop.Status     `query:"status" enum:"pending,paid,fulfilled,expired,cancelled"`
+	Reference string          `query:"reference" maxLength:"255" doc:"Only orders that were placed with this reference."`
+	Customer  shop.CustomerID `query:"customer_id" maxLength:"200" doc:"Operators only. Only this customer's orders."`
 }
 
 type extension struct {
-	OrderPath
+	IDPath
 	Body struct {
 		HoldSeconds int64 `json:"hold_seconds" doc:"Counted from now. A hold is never shortened." example:"600"`
 	}
@@ -37,7 +38,7 @@ func (s *server) orderRoutes() {
 	const tag = "Orders"
 
 	handle(s, endpoint{
-		route: "POST /orders", id: "place-order", tag: tag, who: operators(auth.Sell), status: http.StatusCreated, hot: true,
+		route: "POST /orders", id: "place-order", tag: tag, who: shoppersOr(auth.Sell), status: http.StatusCreated, hot: true,
 		summary: "Place an order",
 		detail:  "Holds every item or none. The units come back by themselves unless the order is paid in time: 10 minutes by default.",
 	}, func(ctx context.Context, r *app.Request, in *body[shop.PlaceOrder]) (shop.Order, error) {
@@ -45,15 +46,19 @@ func (s *server) orderRoutes() {
 	})
 
 	handle(s, endpoint{
-		route: "GET /orders", id: "list-orders", tag: tag, who: operators(auth.Read), summary: "List orders, newest first",
-	}, func(ctx context.Context, _ *app.Request, in *orderQuery) (app.Page[*shop.Order], error) {
-		return s.app.Orders(ctx, app.OrderFilter{Status: in.Status, Reference: in.Reference}, in.After, in.Limit)
+		route: "GET /orders", id: "list-orders", tag: tag, who: shoppersOr(auth.Read), summary: "List orders, newest first",
+	}, func(ctx context.Context, r *app.Request, in *orderQuery) (app.Page[*shop.Order], error) {
+		filter := app.OrderFilter{Status: in.Status, Reference: in.Reference}
+		if in.Customer != "" {
+			filter.Shopper = in.Customer.Shopper()
+		}
+		return s.app.Orders(ctx, r.Caller, filter, in.After, in.Limit)
 	})
 
 	handle(s, endpoint{
-		route: "GET /orders/{id}", id: "get-order", tag: tag, who: operators(auth.Read), summary: "Get an order",
-	}, func(ctx context.Context, _ *app.Request, in *OrderPath) (*shop.Order, error) {
-		return s.app.Order(ctx, in.id())
+		route: "GET /orders/{id}", id: "get-order", tag: tag, who: shoppersOr(auth.Read), summary: "Get an order",
+	}, func(ctx context.Context, r *app.Request, in *IDPath) (*shop.Order, error) {
+		return s.app.Order(ctx, r.Caller, in.id())
 	})
 
 	handle(s, endpoint{
@@ -67,8 +72,8 @@ func (s *server) orderRoutes() {
 	}, onOrder(s.app.FulfillOrder))
 
 	handle(s, endpoint{
-		route: "POST /orders/{id}/cancel", id: "cancel-order", tag: tag, who: operators(auth.Sell),
-		summary: "Cancel an order", detail: "The units of a pending or paid order become available again.",
+		route: "POST /orders/{id}/cancel", id: "cancel-order", tag: tag, who: shoppersOr(auth.Sell),
+		summary: "Cancel an order", detail: "The units of a pending or paid order become available again. A shopper can cancel only a pending order.",
 	}, onOrder(s.app.CancelOrder))
 
 	handle(s, endpoint{
@@ -81,8 +86,8 @@ func (s *server) orderRoutes() {
 // onOrder adapts a use case that takes only an order's id.
 func onOrder(
 	use func(context.Context, *app.Request, shop.ID) (shop.Order, error),
-) func(context.Context, *app.Request, *OrderPath) (shop.Order, error) {
-	return func(ctx context.Context, r *app.Request, in *OrderPath) (shop.Order, error) {
+) func(context.Context, *app.Request, *IDPath) (shop.Order, error) {
+	return func(ctx context.Context, r *app.Request, in *IDPath) (shop.Order, error) {
 		return use(ctx, r, in.id())
 	}
 }

@@ -41,8 +41,8 @@ type App struct {
 
 	// Each lane has its own queue and committer, so a flood in one delays no other.
 	inventory, orders, payments, upkeep *commit.Lane
-	tasks                               *commit.Lane
 	carts                               *commit.Lane
+	tasks                               *commit.Lane
 	lanes                               []*commit.Lane
 
 	auditing   sync.Mutex
@@ -118,6 +118,11 @@ func (a *App) Settings(ctx context.Context) (shop.Settings, error) {
 		return shop.Settings{}, err
 	}
 	return profile.Settings, nil
+}
+
+// EditSettings changes the settings that a JSON object names.
+func (a *App) EditSettings(ctx context.Context, object []byte) (shop.Settings, error) {
+	return commit.Run(ctx, a.inventory, shop.EditPolicy{JSON: string(object)})
 }
 
 // Ready reports whether the database answers.

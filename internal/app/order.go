@@ -1,8 +1,10 @@
 package app
 
 import (
+	"cmp"
 	"context"
 
+	"doorbuster/internal/auth"
 	"doorbuster/internal/commit"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
@@ -10,6 +12,9 @@ import (
 
 // PlaceOrder holds units for a buyer.
 func (a *App) PlaceOrder(ctx context.Context, r *Request, order shop.PlaceOrder) (shop.Order, error) {
+	if order.Buyer = buyerOf(r.Caller); order.Buyer.Operator && order.CustomerID != "" {
+		order.Buyer.Shopper = order.CustomerID.Shopper()
+	}
 	return a.runOrder(ctx, a.orders, r, "place order", order)
 }
 
@@ -25,7 +30,12 @@ func (a *App) FulfillOrder(ctx context.Context, r *Request, id shop.ID) (shop.Or
 
 // CancelOrder ends an order and makes its units available.
 func (a *App) CancelOrder(ctx context.Context, r *Request, id shop.ID) (shop.Order, error) {
-	return a.runOrder(ctx, a.payments, r, "cancel order", shop.CancelOrder{OnOrder: shop.OnOrder{ID: id}})
+	if r.Shopper != "" {
+		if _, err := a.Order(ctx, r.Caller, id); err != nil {
+			return shop.Order{}, err
+		}
+	}
+	return a.runOrder(ctx, a.payments, r, "cancel order", shop.CancelOrder{OnOrder: shop.OnOrder{ID: id}, ByShopper: r.Shopper != ""})
 }
 
 // ExtendOrder gives a pending order more time.
@@ -48,14 +58,20 @@ func (a *App) runOrder(ctx context.Context, lane *commit.Lane, r *Request, name 
 	return *order, nil
 }
 
-// Order returns an order.
-func (a *App) Order(ctx context.Context, id shop.ID) (*shop.Order, error) { return a.db.Order(ctx, id) }
+// Order returns an order. To a shopper, another's does not exist.
+func (a *App) Order(ctx context.Context, caller auth.Caller, id shop.ID) (*shop.Order, error) {
+	if caller.Shopper != "" {
+		return a.db.OrderOf(ctx, caller.Shopper, id)
+	}
+	return a.db.Order(ctx, id)
+}
 
 // An OrderFilter selects orders.
 type OrderFilter = store.OrderFilter
 
-// Orders returns a page of orders, newest first.
-func (a *App) Orders(ctx context.Context, filter OrderFilter, after string, limit int) (Page[*shop.Order], error) {
+// Orders returns a page of orders, newest first. A shopper sees only their own.
+func (a *App) Orders(ctx context.Context, caller auth.Caller, filter OrderFilter, after string, limit int) (Page[*shop.Order], error) {
+	filter.Shopper = cmp.Or(caller.Shopper, filter.Shopper)
 	afterID, err := parseCursor(after)
 	if err != nil {
 		return Page[*shop.Order]{}, err

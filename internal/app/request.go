@@ -33,11 +33,11 @@ func run[R any](ctx context.Context, lane *commit.Lane, r *Request, name string,
 	if err != nil {
 		return result, shop.Invalid("the request is not valid UTF-8")
 	}
-	outcome, err := commit.Run(ctx, lane, shop.Once[R]{
-		Command: command,
-		Key:     shop.DigestOf(r.Name, r.Key),
-		Request: shop.DigestOf(name, string(encoded)),
-	})
+	once := shop.Once[R]{Command: command, Key: shop.DigestOf(r.Name, r.Key), Request: shop.DigestOf(name, string(encoded))}
+	if r.FormerName != "" {
+		once.FormerKey = shop.DigestOf(r.FormerName, r.Key)
+	}
+	outcome, err := commit.Run(ctx, lane, once)
 	r.Replayed = outcome.Replayed
 	return outcome.Result, err
 }

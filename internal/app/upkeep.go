@@ -25,6 +25,7 @@ func (a *App) StartUpkeep() {
 	a.stop = stop
 	a.every(ctx, expireEvery, "expire holds", a.expireHolds)
 	a.every(ctx, pruneEvery, "prune", a.prune)
+	a.every(ctx, pruneEvery, "forget idle guests", a.forgetIdleGuests)
 	a.startIdentity(ctx)
 }
 

@@ -33,10 +33,11 @@ func (l *Lane) attempt(book *shop.Book, batch []*job, awaited *shop.LockedRow) (
 			j.needs(keys)
 		}
 	}
+	book.SetClock(l.Now())
 	if err := tx.Load(book, needs, skipLocked); err != nil {
 		return err
 	}
-	book.Now = l.Now().UTC().Truncate(time.Millisecond)
+	book.SetClock(l.Now())
 
 	for _, j := range batch {
 		if j.blockedBy = nil; skipLocked {

@@ -5,20 +5,24 @@ import "time"
 // A Book is the part of the shop that one batch works on: the rows that its
 // commands named, and what they have changed. It lives for one transaction.
 type Book struct {
-	// Now is read once the rows are locked, so that time spent waiting for a
-	// lock cannot make a decision stale.
+	// Now is read again once the rows are locked, so that time spent waiting for
+	// a lock cannot make a decision stale.
 	Now time.Time
 
 	Identity
 
 	// In the order in which they are locked.
+	Shoppers  Rows[ShopperID, Shopper]
 	Orders    Rows[ID, Order]
+	Sales     Rows[ID, Sale]
 	Products  Rows[Handle, Product]
+	Coupons   Rows[CouponCode, Coupon]
 	Variants  Rows[SKU, Variant]
 	Profiles  Rows[ID, Profile]
 	Wishlists Rows[ShopperID, Wishlist]
 	Tasks     Rows[ID, Task]
 	Attention Rows[ID, Attention]
+	Tallies   Rows[TallyKey, Tally]
 
 	// Read after the locks.
 	Receipts Rows[Digest, Receipt]
@@ -26,6 +30,7 @@ type Book struct {
 
 	// Only ever added to.
 	Movements []Movement
+	Handovers []Handover
 	Events    []Event
 
 	newID   func() ID
@@ -34,6 +39,13 @@ type Book struct {
 
 // NewBook returns an empty Book that takes the ids of new rows from newID.
 func NewBook(newID func() ID) *Book { return &Book{newID: newID} }
+
+// SetClock sets Now, which never goes back.
+func (b *Book) SetClock(now time.Time) {
+	if now = now.UTC().Truncate(time.Millisecond); now.After(b.Now) {
+		b.Now = now
+	}
+}
 
 // NewID returns an id for a new row.
 func (b *Book) NewID() ID { return b.newID() }
@@ -57,14 +69,18 @@ func (b *Book) BlockedBy(needs func(*Keys)) *LockedRow {
 type Keys struct {
 	book    *Book
 	blocked *LockedRow
+	peek    bool // the rows are only read, and are not locked
 }
 
-// Order locks an order and the variants on it.
+func (k *Keys) peeking() *Keys { return &Keys{book: k.book, peek: true} }
+
+// Order locks an order, the variants on it and the tallies that it counts in.
 func (k *Keys) Order(id ID) {
 	if order := k.book.Orders.want(k, id); order != nil {
 		for i := range order.Items {
 			k.Variant(order.Items[i].SKU)
 		}
+		k.claims(order.Claims...)
 	}
 }
 

@@ -9,21 +9,24 @@ import (
 type Code string
 
 const (
-	CodeSoldOut        Code = "sold_out"
-	CodePriceChanged   Code = "price_changed"
-	CodeLimitReached   Code = "limit_reached"
-	CodeWrongState     Code = "wrong_state"
-	CodeConflict       Code = "conflict"
-	CodeInvalid        Code = "invalid"
-	CodeKeyReused      Code = "key_reused"
-	CodeUnauthorized   Code = "unauthorized"
-	CodeForbidden      Code = "forbidden"
-	CodeNotFound       Code = "not_found"
-	CodeTooLarge       Code = "too_large"
-	CodeThrottled      Code = "throttled"
-	CodeBusy           Code = "busy"
-	CodeUnavailable    Code = "unavailable"
-	CodeOutcomeUnknown Code = "outcome_unknown"
+	CodeSoldOut           Code = "sold_out"
+	CodePriceChanged      Code = "price_changed"
+	CodeCartEmpty         Code = "cart_empty"
+	CodeLimitReached      Code = "limit_reached"
+	CodeCouponUnavailable Code = "coupon_unavailable"
+	CodeSaleNotOpen       Code = "sale_not_open"
+	CodeWrongState        Code = "wrong_state"
+	CodeConflict          Code = "conflict"
+	CodeInvalid           Code = "invalid"
+	CodeKeyReused         Code = "key_reused"
+	CodeUnauthorized      Code = "unauthorized"
+	CodeForbidden         Code = "forbidden"
+	CodeNotFound          Code = "not_found"
+	CodeTooLarge          Code = "too_large"
+	CodeThrottled         Code = "throttled"
+	CodeBusy              Code = "busy"
+	CodeUnavailable       Code = "unavailable"
+	CodeOutcomeUnknown    Code = "outcome_unknown"
 )
 
 // An Error is a refusal whose message is safe to show to whoever asked. Any
@@ -40,6 +43,7 @@ type Facts struct {
 	Available *int64 `json:"available,omitzero" doc:"Units that can be bought now."`
 	Held      *int64 `json:"held,omitzero" doc:"Units in unpaid orders, which may come back."`
 	Total     *Money `json:"total,omitzero" doc:"What the order would cost now."`
+	Order     ID     `json:"order_id,omitzero" doc:"The order that the cart became, or one that is still unpaid."`
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -58,6 +62,12 @@ func CodeOf(err error) Code {
 		return refusal.Code
 	}
 	return ""
+}
+
+// leaving says how many units of a variant could be had.
+func (e *Error) leaving(sku SKU, available int64) *Error {
+	e.Available = &available
+	return e.about(sku)
 }
 
 func (e *Error) about(sku SKU) *Error {

@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"math/big"
 	"math/bits"
 
 	"github.com/bojanz/currency"
@@ -19,6 +20,41 @@ func (m Money) times(quantity int64) (Money, bool) {
 	return Money(low), high == 0 && low <= uint64(MaxMoney)
 }
 
+// fraction is m * part / whole, rounded down, and the remainder. part is at most whole.
+func (m Money) fraction(part, whole int64) (Money, int64) {
+	high, low := bits.Mul64(uint64(m), uint64(part))
+	quotient, remainder := bits.Div64(high, low, uint64(whole))
+	return Money(quotient), int64(remainder)
+}
+
+// rounded is fraction with halves rounded up.
+func (m Money) rounded(part, whole int64) Money {
+	amount, remainder := m.fraction(part, whole)
+	if 2*remainder >= whole {
+		amount++
+	}
+	return amount
+}
+
+// spread divides an amount in proportion to weights whose sum is at least that
+// amount. The shares add up exactly, and none is a whole minor unit off.
+func (m Money) spread(weights []Money) []Money {
+	shares := make([]Money, len(weights))
+	if m == 0 {
+		return shares
+	}
+	var whole, upTo, given Money
+	for _, weight := range weights {
+		whole += weight
+	}
+	for i, weight := range weights {
+		upTo += weight
+		shares[i] = m.rounded(int64(upTo), int64(whole)) - given
+		given += shares[i]
+	}
+	return shares
+}
+
 func (m Money) validate(field string) error { return within(field, m, 0, MaxMoney) }
 
 // A Currency is an ISO 4217 code. A shop has one.
@@ -28,6 +64,12 @@ type Currency string
 func (c Currency) Digits() int {
 	digits, _ := currency.GetDigits(string(c))
 	return int(digits)
+}
+
+// Format writes an amount for people, such as 19.99 USD.
+func (c Currency) Format(m Money) string {
+	amount, _ := currency.NewAmountFromBigInt(big.NewInt(int64(m)), string(c)) // a shop's currency is valid
+	return amount.String()
 }
 
 func (c Currency) validate() error {

@@ -35,6 +35,7 @@ type Order struct {
 	CreatedAt time.Time `json:"created_at"`
 	Total     Money     `json:"total"`
 	Terms
+	Claims []Claim `json:"-"`
 }
 
 // Progress is an order's id and all that can change after it is placed.
@@ -47,19 +48,11 @@ type Progress struct {
 
 // Terms are what was agreed when the order was placed.
 type Terms struct {
-	Items     []Line   `json:"items"`
-	Currency  Currency `json:"currency"`
-	Address   *Address `json:"address,omitzero"`
-	Reference string   `json:"reference,omitzero" doc:"Your own name for the order."`
-}
-
-// A Line is one variant on an order.
-type Line struct {
-	SKU      SKU    `json:"sku"`
-	Title    string `json:"title"`
-	Quantity int64  `json:"quantity"`
-	Price    Money  `json:"price" doc:"Of one unit."`
-	Total    Money  `json:"total"`
+	Items []Line `json:"items"`
+	Breakdown
+	Address   *Address  `json:"address,omitzero"`
+	Shopper   ShopperID `json:"shopper,omitzero" doc:"Who placed it: guest:..., account:ID, or customer: and your customer_id."`
+	Reference string    `json:"reference,omitzero" doc:"Your own name for the order."`
 }
 
 // NoOrder refuses an id that the caller has no order under.
@@ -77,12 +70,19 @@ func (b *Book) order(id ID, done string, from ...Status) (*Order, error) {
 	return order, nil
 }
 
-// advance gives an order a status, and moves its units to where that status keeps them.
+// advance gives an order a status, and moves its units to where that status
+// keeps them. Its claims count for as long as it has the units.
 func (b *Book) advance(order *Order, status Status, event EventType) Order {
 	b.tell(Event{Type: event, Order: order.ID})
 	if from, to := order.Status.place(), status.place(); from != to {
 		for _, line := range order.Items {
 			b.move(b.Variants.get(line.SKU), line.Quantity, from, to, order.ID)
+		}
+		switch Available {
+		case from:
+			b.count(order.Claims, +1)
+		case to:
+			b.count(order.Claims, -1)
 		}
 	}
 	order.Status = status
@@ -91,6 +91,19 @@ func (b *Book) advance(order *Order, status Status, event EventType) Order {
 	}
 	b.Orders.put(b, order.ID, order)
 	return *order
+}
+
+// canRetake refuses unless all that an expired order gave back is still to be had.
+func (b *Book) canRetake(order *Order) error {
+	for _, line := range order.Items {
+		if err := b.Variants.get(line.SKU).has(line.Quantity); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(order.Claims, func(claim Claim) bool { return b.room(claim) < claim.Count }) {
+		return Refuse(CodeLimitReached, "since order %s expired, other orders have used up its coupon or its share of the sale", order.ID)
+	}
+	return nil
 }
 
 // OnOrder is the part that commands about one existing order have in common.
@@ -112,10 +125,8 @@ func (p PayOrder) Apply(book *Book) (Order, error) {
 		return Order{}, err
 	}
 	if order.Status == Expired {
-		for _, line := range order.Items {
-			if err := book.Variants.get(line.SKU).has(line.Quantity); err != nil {
-				return Order{}, err
-			}
+		if err := book.canRetake(order); err != nil {
+			return Order{}, err
 		}
 	}
 	return book.advance(order, Paid, OrderPaid), nil
@@ -133,10 +144,17 @@ func (f FulfillOrder) Apply(book *Book) (Order, error) {
 }
 
 // CancelOrder ends an order that has not shipped, and makes its units available.
-type CancelOrder struct{ OnOrder }
+type CancelOrder struct {
+	OnOrder
+	ByShopper bool // who may cancel only a pending order
+}
 
 func (c CancelOrder) Apply(book *Book) (Order, error) {
-	order, err := book.order(c.ID, "cancelled", Pending, Paid)
+	from := []Status{Pending, Paid}
+	if c.ByShopper {
+		from = []Status{Pending}
+	}
+	order, err := book.order(c.ID, "cancelled", from...)
 	if err != nil {
 		return Order{}, err
 	}

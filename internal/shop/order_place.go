@@ -3,6 +3,7 @@ package shop
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -42,21 +43,50 @@ func validateHold(seconds int64) error { return within("hold_seconds", seconds, 
 
 func (b *Book) after(seconds int64) time.Time { return b.Now.Add(time.Duration(seconds) * time.Second) }
 
+// A Method is a way to pay.
+type Method string
+
+// Manual orders stay pending until an operator marks them paid, or they expire.
+const Manual Method = "manual"
+
+// Checkout is what a buyer says to order some items, whether or not they come from a cart.
+type Checkout struct {
+	Buyer         Buyer      `json:"-"`
+	Email         string     `json:"email" example:"buyer@example.com"`
+	Address       *Address   `json:"address,omitzero" doc:"Required of shoppers once the shop has shipping zones or tax rates."`
+	Coupon        CouponCode `json:"coupon,omitzero"`
+	ExpectedTotal *Money     `json:"expected_total,omitzero" doc:"The total that the buyer saw. Any other is refused with price_changed."`
+	Payment       Method     `json:"payment,omitzero"`
+}
+
+func (c Checkout) validate() error {
+	if c.Payment != "" && c.Payment != Manual {
+		return Invalid("payment %.40q is not a method that the shop offers", c.Payment)
+	}
+	return cmp.Or(validateEmail(strings.TrimSpace(c.Email)), validateIfSet(c.Address, Address.validate))
+}
+
 // PlaceOrder holds every one of its items for a buyer, or none of them.
 type PlaceOrder struct {
-	Email         string   `json:"email" example:"buyer@example.com"`
-	Items         []Item   `json:"items"`
-	Address       *Address `json:"address,omitzero"`
-	ExpectedTotal *Money   `json:"expected_total,omitzero" doc:"The total that the buyer saw. Any other is refused with price_changed."`
-	HoldSeconds   *int64   `json:"hold_seconds,omitzero" doc:"How long the units are held for payment."`
-	Reference     string   `json:"reference,omitzero" doc:"Your own name for the order, to find it by."`
+	Checkout
+	Items       []Item     `json:"items"`
+	HoldSeconds *int64     `json:"hold_seconds,omitzero" doc:"Operators only. How long the units are held for payment."`
+	CustomerID  CustomerID `json:"customer_id,omitzero" doc:"Operators only. Your customer, whose order this is and whose limits it counts against."`
+	Reference   string     `json:"reference,omitzero" doc:"Operators only. Your own name for the order, to find it by."`
 }
 
 func (p PlaceOrder) Validate() error {
+	if !p.Buyer.Operator && (p.HoldSeconds != nil || p.CustomerID != "" || p.Reference != "") {
+		return Refuse(CodeForbidden, "only an operator may send hold_seconds, customer_id or reference")
+	}
+	if p.CustomerID != "" {
+		if err := p.CustomerID.Validate(); err != nil {
+			return err
+		}
+	}
 	return cmp.Or(
-		validateEmail(p.Email),
+		p.validate(),
 		validateItems(p.Items),
-		validateIfSet(p.Address, Address.validate),
 		validateIfSet(p.HoldSeconds, validateHold),
 		validateLine("reference", p.Reference, MaxKeyBytes),
 	)
@@ -66,42 +96,90 @@ func (p PlaceOrder) Validate() error {
 func (p PlaceOrder) Size() int { return SmallCommand * (1 + len(p.Items)) }
 
 func (p PlaceOrder) Needs(keys *Keys) {
+	if !p.Buyer.Operator {
+		if shopper := keys.shopper(p.Buyer.Shopper); shopper != nil {
+			for _, id := range shopper.Unpaid {
+				keys.book.Orders.peek(id)
+			}
+		}
+	}
 	for _, item := range p.Items {
-		keys.Variant(item.SKU)
+		keys.item(item, p.Buyer, p.Email)
+	}
+	if p.Coupon != "" {
+		keys.coupon(p.Coupon, p.Buyer.names(p.Email))
 	}
 }
 
 func (p PlaceOrder) Apply(book *Book) (Order, error) {
-	lines := make([]Line, len(p.Items))
-	var total Money
-	for i, item := range p.Items {
-		variant := book.Variants.get(item.SKU)
-		if variant == nil || !variant.Active {
-			return Order{}, NoVariant(item.SKU)
-		}
-		if err := variant.has(item.Quantity); err != nil {
+	order, err := p.draft(book)
+	if err != nil {
+		return Order{}, err
+	}
+	order.ID = book.NewID()
+	if !p.Buyer.Operator {
+		shopper := book.shopper(p.Buyer.Shopper)
+		if err := book.mayOrder(&shopper); err != nil {
 			return Order{}, err
 		}
-		amount, ok := variant.Price.times(item.Quantity)
-		if total += amount; !ok || total > MaxMoney {
-			return Order{}, Invalid("the total would be more than %d; order less", MaxMoney)
-		}
-		lines[i] = Line{SKU: item.SKU, Title: variant.Title, Quantity: item.Quantity, Price: variant.Price, Total: amount}
-	}
-	if p.ExpectedTotal != nil && *p.ExpectedTotal != total {
-		refusal := Refuse(CodePriceChanged, "the total is now %d, not %d", total, *p.ExpectedTotal)
-		refusal.Total = &total
-		return Order{}, refusal
-	}
-
-	hold := int64(DefaultHoldSeconds)
-	setIfSet(&hold, p.HoldSeconds)
-	order := &Order{
-		Progress:  Progress{ID: book.NewID(), ExpiresAt: book.after(hold)},
-		Email:     p.Email,
-		CreatedAt: book.Now,
-		Total:     total,
-		Terms:     Terms{Items: lines, Currency: book.Settings.Currency, Address: p.Address, Reference: p.Reference},
+		shopper.Unpaid = append(shopper.Unpaid, order.ID)
+		book.saveShopper(shopper)
 	}
 	return book.advance(order, Pending, OrderPlaced), nil
+}
+
+// draft returns the order as it would be placed, and changes nothing.
+func (p PlaceOrder) draft(book *Book) (*Order, error) {
+	if !p.Buyer.Operator && p.Address == nil && book.Settings.needsAddress() {
+		return nil, Invalid("address is required, to work out shipping and tax")
+	}
+	quote, claims, err := p.quote(book)
+	if err != nil {
+		return nil, err
+	}
+	if p.ExpectedTotal != nil && *p.ExpectedTotal != quote.Total {
+		refusal := Refuse(CodePriceChanged, "the total is now %s, not %s", quote.Currency.Format(quote.Total), quote.Currency.Format(*p.ExpectedTotal))
+		refusal.Total = new(quote.Total)
+		return nil, refusal
+	}
+	hold := int64(DefaultHoldSeconds)
+	setIfSet(&hold, p.HoldSeconds)
+	return &Order{
+		Progress:  Progress{ExpiresAt: book.after(hold)},
+		Email:     strings.TrimSpace(p.Email),
+		CreatedAt: book.Now,
+		Total:     quote.Total,
+		Terms: Terms{
+			Items: quote.Items, Breakdown: quote.Breakdown, Address: p.Address, Shopper: p.Buyer.Shopper, Reference: p.Reference,
+		},
+		Claims: claims,
+	}, nil
+}
+
+// quote prices the order if all of it can be had, and returns what it would claim.
+func (p PlaceOrder) quote(book *Book) (quote Quote, claims []Claim, err error) {
+	lines := make([]Line, len(p.Items))
+	for i, item := range p.Items {
+		variant := book.Variants.get(item.SKU)
+		if variant != nil && variant.Active {
+			if err := variant.open(book.Now, p.Buyer); err != nil {
+				return Quote{}, nil, err
+			}
+		}
+		itemClaims, err := book.allow(item, p.Buyer, p.Email)
+		if err != nil {
+			return Quote{}, nil, err
+		}
+		lines[i], claims = variant.line(item.Quantity, book.Now), append(claims, itemClaims...)
+	}
+	var coupon *Coupon
+	if p.Coupon != "" {
+		var couponClaims []Claim
+		if coupon, couponClaims, err = book.redeem(p.Coupon, p.Buyer.names(p.Email)); err != nil {
+			return Quote{}, nil, err
+		}
+		claims = append(claims, couponClaims...)
+	}
+	quote, err = price(lines, coupon, p.Address, &book.Settings)
+	return quote, claims, err
 }

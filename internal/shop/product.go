@@ -63,26 +63,13 @@ type Listing struct {
 	Variants []ListedVariant `json:"variants"`
 }
 
-// A ListedVariant is a variant as the catalog shows it.
-type ListedVariant struct {
-	SKU       SKU      `json:"sku"`
-	Title     string   `json:"title"`
-	Options   []string `json:"options,omitempty" doc:"A value for each of the product's options."`
-	Price     Money    `json:"price"`
-	Available int64    `json:"available"`
-}
-
 // Listing joins the product to its variants, which find supplies.
-func (p *Product) Listing(find func(SKU) *Variant) Listing {
+func (p *Product) Listing(find func(SKU) *Variant, now time.Time) Listing {
 	listing := Listing{ProductInfo: p.ProductInfo, Variants: make([]ListedVariant, len(p.Choices))}
 	for i, choice := range p.Choices {
-		listing.Variants[i] = find(choice.SKU).listed(choice.Options)
+		listing.Variants[i] = find(choice.SKU).listed(choice.Options, now)
 	}
 	return listing
-}
-
-func (v *Variant) listed(options []string) ListedVariant {
-	return ListedVariant{SKU: v.SKU, Title: v.Title, Options: options, Price: v.Price, Available: v.Available}
 }
 
 // NoProduct refuses a handle that the shop does not have.
@@ -105,5 +92,5 @@ func (b *Book) saveProduct(product *Product) Listing {
 	}
 	b.Products.put(b, product.Handle, product)
 	b.editCatalog()
-	return product.Listing(b.Variants.get)
+	return product.Listing(b.Variants.get, b.Now)
 }

@@ -18,10 +18,11 @@ type Settings struct {
 	Currency Currency `json:"currency"`
 	Priced   bool     `json:"priced" doc:"The shop has prices, so its currency is fixed."`
 	Scratch  bool     `json:"scratch" doc:"The shop holds no real data, and may be rehearsed against."`
+	Policy
 }
 
 // DefaultSettings are those of a new shop.
-func DefaultSettings() Settings { return Settings{Currency: "USD"} }
+func DefaultSettings() Settings { return Settings{Currency: "USD", Policy: defaultPolicy()} }
 
 func (b *Book) profile() *Profile { return b.Profiles.get(ProfileID) }
 

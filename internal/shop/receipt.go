@@ -45,6 +45,9 @@ type Outcome[R any] struct {
 type Once[R any] struct {
 	Command[R]
 	Key, Request Digest
+
+	// FormerKey is what Key was while the caller was a guest, if they were.
+	FormerKey Digest
 }
 
 // Size is that of the command inside.
@@ -53,10 +56,17 @@ func (o Once[R]) Size() int { return SizeOf(o.Command) }
 func (o Once[R]) Needs(keys *Keys) {
 	o.Command.Needs(keys)
 	keys.book.Receipts.want(keys, o.Key)
+	if o.FormerKey != "" {
+		keys.book.Receipts.want(keys, o.FormerKey)
+	}
 }
 
 func (o Once[R]) Apply(book *Book) (Outcome[R], error) {
-	if receipt := book.Receipts.get(o.Key); receipt != nil {
+	receipt := book.Receipts.get(o.Key)
+	if receipt == nil && o.FormerKey != "" {
+		receipt = book.Receipts.get(o.FormerKey)
+	}
+	if receipt != nil {
 		return o.replay(receipt)
 	}
 	result, err := o.Command.Apply(book)

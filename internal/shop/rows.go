@@ -11,6 +11,7 @@ import (
 type Rows[K cmp.Ordered, V any] struct {
 	slots  map[K]*slot[V]
 	wanted []K // named, and not yet asked of the database
+	peeked []K // the same, for rows that are only read
 	dirty  []K
 }
 
@@ -19,6 +20,7 @@ type slot[V any] struct {
 	stored bool // the database has the row
 	dirty  bool
 	stuck  *LockedRow
+	peeked bool // read without a lock, so it cannot be changed
 }
 
 // A LockedRow says where to wait for a row that someone else has locked. Only
@@ -39,8 +41,18 @@ func (r *Rows[K, V]) TakeWanted() []K {
 	return keys
 }
 
-// Found supplies a wanted row.
-func (r *Rows[K, V]) Found(key K, row *V) { *r.slot(key) = slot[V]{row: row, stored: true} }
+// TakePeeked returns the keys that are still to be read, and need no lock.
+func (r *Rows[K, V]) TakePeeked() []K {
+	keys := slices.DeleteFunc(r.peeked, func(key K) bool { return !r.slots[key].peeked })
+	r.peeked = nil
+	return keys
+}
+
+// Found supplies a row that was named.
+func (r *Rows[K, V]) Found(key K, row *V) {
+	s := r.slot(key)
+	s.row, s.stored = row, true
+}
 
 // Exists notes that a wanted row is in the database. If it was not Found,
 // someone else has it locked, and commands that need it are [Book.BlockedBy] it.
@@ -65,10 +77,23 @@ func (r *Rows[K, V]) Dirty() (added, changed []*V, removed []K) {
 	return added, changed, removed
 }
 
-// want names a row, and returns it if it has been loaded.
-func (r *Rows[K, V]) want(keys *Keys, key K) *V {
+// peek names a row that will only be read, and returns it if it has been.
+func (r *Rows[K, V]) peek(key K) *V {
 	s, named := r.slots[key]
 	if !named {
+		s = r.open(key)
+		s.peeked, r.peeked = true, append(r.peeked, key)
+	}
+	return s.row
+}
+
+// want names a row to lock, and returns it if it has been loaded.
+func (r *Rows[K, V]) want(keys *Keys, key K) *V {
+	if keys.peek {
+		return r.peek(key)
+	}
+	s, named := r.slots[key]
+	if !named || s.peeked {
 		r.open(key)
 		r.wanted = append(r.wanted, key)
 		return nil
@@ -85,6 +110,9 @@ func (r *Rows[K, V]) put(book *Book, key K, row *V) {
 	s, named := r.slots[key]
 	if !named {
 		s = r.open(key)
+	}
+	if s.peeked {
+		panic(fmt.Sprintf("shop: %T %v was changed without its lock", row, key))
 	}
 	if !s.dirty {
 		r.dirty = append(r.dirty, key)

@@ -1,5 +1,7 @@
 package shop
 
+import "time"
+
 // A SKU names a variant. It is compared byte for byte, and never changes.
 type SKU string
 
@@ -15,9 +17,29 @@ type Variant struct {
 	Title   string // the product's, with this variant's options
 	Active  bool   // the product is neither a draft nor archived
 	Price   Money
+	Offers  []Offer // of its sales, by start
 	Stock
 	Received  int64 // always Available + Held + Sold
 	Movements int64 // how many the log holds
+}
+
+// A ListedVariant is a variant as the catalog shows it.
+type ListedVariant struct {
+	SKU          SKU      `json:"sku"`
+	Title        string   `json:"title"`
+	Options      []string `json:"options,omitempty" doc:"A value for each of the product's options."`
+	Price        Money    `json:"price" doc:"What it costs now."`
+	RegularPrice Money    `json:"regular_price" doc:"What it costs outside a sale."`
+	Available    int64    `json:"available"`
+	Held         int64    `json:"held" doc:"Units in unpaid orders, which may come back."`
+	Sale         *Offer   `json:"sale,omitzero" doc:"The sale that is running, or else the next."`
+}
+
+func (v *Variant) listed(options []string, now time.Time) ListedVariant {
+	return ListedVariant{
+		SKU: v.SKU, Title: v.Title, Options: options, Price: v.line(1, now).Price, RegularPrice: v.Price,
+		Available: v.Available, Held: v.Held, Sale: v.next(now),
+	}
 }
 
 // Inventory returns the variant's counts.
@@ -67,7 +89,7 @@ func (e EditVariant) Apply(book *Book) (ListedVariant, error) {
 	setIfSet(&variant.Price, e.Price)
 	book.Variants.put(book, variant.SKU, variant)
 	book.editCatalog()
-	return variant.listed(nil), nil
+	return variant.listed(nil, book.Now), nil
 }
 
 func validatePrice(price Money) error { return price.validate("price") }

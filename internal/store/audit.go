@@ -97,23 +97,44 @@ func stockChecks() []check {
 	}}
 }
 
+func (d dialect) text(field string) string { return fmt.Sprintf(d.jsonText, field) }
+
+func (d dialect) number(field string) string { return fmt.Sprintf(d.jsonNumber, field) }
+
+// term is one of the amounts in an order's terms.
+func term(field string) string { return "COALESCE(JSON_EXTRACT(terms, '$." + field + "') + 0, 0)" }
+
 func (d dialect) orderChecks() []check {
+	lines := fmt.Sprintf(d.jsonList, "orders.terms", "$.items")
 	return []check{{
 		"order %s, variant %q: its status calls for %s held and %s sold, but the log gives %s and %s",
 		`SELECT * FROM (
 			SELECT id, sku, SUM(h) AS h, SUM(s) AS s, SUM(lh) AS lh, SUM(ls) AS ls FROM (
-				SELECT orders.id, ` + d.lineSKU + ` AS sku,
-					(` + d.lineQuantity + `) * (status = 'pending') AS h,
-					(` + d.lineQuantity + `) * (status IN ('paid', 'fulfilled')) AS s, 0 AS lh, 0 AS ls
-				FROM orders, ` + d.orderLines + `
+				SELECT orders.id, ` + d.text("sku") + ` AS sku,
+					(` + d.number("quantity") + `) * (status = 'pending') AS h,
+					(` + d.number("quantity") + `) * (status IN ('paid', 'fulfilled')) AS s, 0 AS lh, 0 AS ls
+				FROM orders, ` + lines + `
 				UNION ALL
 				SELECT order_id, sku, 0, 0, ` + into(2) + `, ` + into(3) + ` FROM movements WHERE order_id <> 0
 			) AS sides GROUP BY id, sku
 		) AS sums WHERE h <> lh OR s <> ls`,
 	}, {
-		"order %s: its total is %s, but its lines add up to %s",
-		`SELECT orders.id, orders.total, SUM(` + d.lineTotal + `) FROM orders, ` + d.orderLines + `
-		GROUP BY orders.id, orders.total HAVING orders.total <> SUM(` + d.lineTotal + `)`,
+		"order %s: its total is %s, but its lines, discount, shipping and tax add up to %s",
+		`SELECT * FROM (
+			SELECT orders.id, orders.total AS total, SUM(` + d.number("price") + ` * ` + d.number("quantity") + ` - ` + d.number("discount") + `)
+				+ MAX(` + term("shipping") + ` + ` + term("tax") + ` * (JSON_EXTRACT(terms, '$.tax_included') IS NULL)) AS parts
+			FROM orders, ` + lines + ` GROUP BY orders.id, orders.total
+		) AS sums WHERE total <> parts`,
+	}, {
+		"tally %q of a coupon or a sale: stands at %s, but orders claim %s",
+		`SELECT * FROM (
+			SELECT tally, SUM(t) AS t, SUM(c) AS c FROM (
+				SELECT tally, claimed AS t, 0 AS c FROM tallies
+				UNION ALL
+				SELECT ` + d.text("tally") + `, 0, ` + d.number("n") + ` FROM orders, ` + fmt.Sprintf(d.jsonList, "NULLIF(orders.claims, '')", "$") + `
+				WHERE status NOT IN ('expired', 'cancelled')
+			) AS sides GROUP BY tally
+		) AS sums WHERE t <> c`,
 	}, {
 		"order %s: is %s with a total of %s, but %s is refunded",
 		"SELECT id, status, total, refunded FROM orders WHERE refunded NOT BETWEEN 0 AND total OR (refunded > 0 AND status IN ('pending', 'expired'))",

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -34,40 +35,61 @@ func (tx *Tx) Load(book *shop.Book, needs func(*shop.Keys), skipLocked bool) err
 	if skipLocked {
 		lock = lockedOrStuck
 	}
+	return tx.db.fault(tx.db.load(book, needs, lock, tx.session.query))
+}
+
+// Look reads the rows that needs names, with no lock and no transaction.
+func (db *DB) Look(ctx context.Context, book *shop.Book, needs func(*shop.Keys)) error {
+	return db.load(book, needs, unlocked, func(script []statement) error {
+		for _, s := range script {
+			if err := db.readList(ctx, s); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// load asks for rows in rounds, each one round trip, until no more are named.
+func (d *dialect) load(book *shop.Book, needs func(*shop.Keys), lock access, query func([]statement) error) error {
 	keys := book.Keys()
-	haveSettings := false
+	settings := []statement{profiles.selectIn([]shop.ID{shop.ProfileID}, func(p *shop.Profile) { book.Settings = p.Settings })}
 	for {
 		needs(keys)
-		script, lastLocks := tx.nextLocks(book, lock)
-		if lastLocks {
-			script = append(script, tx.afterLocks(book)...)
-			if !haveSettings {
-				script = append(script, profiles.selectIn([]shop.ID{shop.ProfileID}, func(p *shop.Profile) { book.Settings = p.Settings }))
-				haveSettings = true
-			}
+		script, last := d.nextLocks(book, lock)
+		if last {
+			script, settings = slices.Concat(script, d.afterLocks(book), settings), nil
+		}
+		if len(script) == 0 {
+			// Any other row may name tallies, so they come last of all.
+			script = tallies.load(d, &book.Tallies, lock)
 		}
 		if len(script) == 0 {
 			return nil
 		}
-		if err := tx.session.query(script); err != nil {
-			return tx.db.fault(err)
+		if err := query(script); err != nil {
+			return err
 		}
 	}
 }
 
 // nextLocks returns as many locking reads as can go in one round trip. This is
 // the one lock order. A round ends after a table whose rows name later ones.
-func (tx *Tx) nextLocks(book *shop.Book, lock access) (script []statement, last bool) {
-	d := &tx.db.dialect
+func (d *dialect) nextLocks(book *shop.Book, lock access) (script []statement, last bool) {
 	switch {
 	case book.Accounts.Wanted(), book.LastRevocation.Wanted():
 		return lockIdentity(d, &book.Identity, lock), false
+	case book.Shoppers.Wanted():
+		return shoppers.load(d, &book.Shoppers, lock), false
 	case book.Orders.Wanted():
 		return orders.load(d, &book.Orders, lock), false
+	case book.Sales.Wanted():
+		return sales.load(d, &book.Sales, lock), false
 	case book.Products.Wanted():
 		return products.load(d, &book.Products, lock), false
 	}
 	return slices.Concat(
+		coupons.load(d, &book.Coupons, lock),
 		variants.load(d, &book.Variants, lock),
 		profiles.load(d, &book.Profiles, lock),
 		wishlists.load(d, &book.Wishlists, lock),
@@ -78,8 +100,14 @@ func (tx *Tx) nextLocks(book *shop.Book, lock access) (script []statement, last 
 
 // afterLocks returns the reads that the locks guard. Receipts are among them: a
 // duplicate that waited for a lock must see the order that it waited for.
-func (tx *Tx) afterLocks(book *shop.Book) []statement {
-	return receipts.load(&tx.db.dialect, &book.Receipts, unlocked)
+func (d *dialect) afterLocks(book *shop.Book) []statement {
+	return slices.Concat(
+		receipts.load(d, &book.Receipts, unlocked),
+		orders.peek(&book.Orders),
+		coupons.peek(&book.Coupons),
+		variants.peek(&book.Variants),
+		tallies.peek(&book.Tallies),
+	)
 }
 
 // Commit saves what changed in the Book, durably. An error that leaves it
@@ -90,8 +118,12 @@ func (tx *Tx) Commit(book *shop.Book) error {
 	sent, err := tx.session.commit(slices.Concat(
 		[]statement{attempt.record(true)},
 		receipts.save(d, &book.Receipts),
+		shoppers.save(d, &book.Shoppers),
 		orders.save(d, &book.Orders),
 		saveLabels(book),
+		sales.save(d, &book.Sales),
+		coupons.save(d, &book.Coupons),
+		tallies.save(d, &book.Tallies),
 		saveProducts(d, &book.Products),
 		variants.save(d, &book.Variants),
 		profiles.save(d, &book.Profiles),

@@ -60,6 +60,25 @@ func (d document[T]) Value() (driver.Value, error) {
 
 func (d document[T]) Scan(value any) error { return json.Unmarshal(bytesOf(value), d.value) }
 
+// list stores a list as JSON, and an empty one, which most rows have, as no text at all.
+type list[T any] struct{ document[[]T] }
+
+func asList[T any](items *[]T) list[T] { return list[T]{asJSON(items)} }
+
+func (l list[T]) Value() (driver.Value, error) {
+	if len(*l.value) == 0 {
+		return "", nil
+	}
+	return l.document.Value()
+}
+
+func (l list[T]) Scan(value any) error {
+	if len(bytesOf(value)) == 0 {
+		return nil
+	}
+	return l.document.Scan(value)
+}
+
 func bytesOf(value any) []byte {
 	if text, ok := value.(string); ok {
 		return []byte(text)

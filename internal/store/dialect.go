@@ -29,9 +29,9 @@ type dialect struct {
 	newValue   string // format: the value that an upsert tried to insert
 	deleteFrom string // format: DELETE from a table, reaching rows by their primary key
 
-	// orderLines joins to each of orders its lines, whose fields are lineSKU,
-	// lineQuantity and lineTotal.
-	orderLines, lineSKU, lineQuantity, lineTotal string
+	// jsonList is a table of the objects in a JSON list, named item. jsonText and
+	// jsonNumber are formats that read a field of one.
+	jsonList, jsonText, jsonNumber string
 }
 
 // OrKeep ends an INSERT that leaves an existing row as it is.

@@ -32,11 +32,9 @@ func mysqlDialect(name string) dialect {
 		newValue:   "VALUES(%s)",
 		deleteFrom: "DELETE %s FROM %[1]s FORCE INDEX (PRIMARY)",
 
-		orderLines: `JSON_TABLE(orders.terms, '$.items[*]' COLUMNS (
-			sku VARCHAR(255) CHARACTER SET utf8mb4 PATH '$.sku', quantity BIGINT PATH '$.quantity', total BIGINT PATH '$.total')) AS line`,
-		lineSKU:      "CAST(line.sku AS BINARY)",
-		lineQuantity: "line.quantity",
-		lineTotal:    "line.total",
+		jsonList:   "JSON_TABLE(%s, '%s[*]' COLUMNS (value JSON PATH '$')) AS item",
+		jsonText:   "CAST(JSON_UNQUOTE(JSON_EXTRACT(item.value, '$.%s')) AS BINARY)",
+		jsonNumber: "COALESCE(CAST(JSON_EXTRACT(item.value, '$.%s') AS SIGNED), 0)",
 	}
 }
 

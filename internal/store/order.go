@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"fmt"
 	"math"
 	"time"
 
@@ -11,9 +13,9 @@ import (
 
 var orders = table[shop.ID, shop.Order]{
 	name:    "orders",
-	columns: "id, status, expires_at, created_at, total, refunded, email, terms",
+	columns: "id, status, expires_at, created_at, total, refunded, email, terms, claims",
 	fields: func(o *shop.Order) []any {
-		return []any{&o.ID, &o.Status, millis{&o.ExpiresAt}, millis{&o.CreatedAt}, &o.Total, &o.Refunded, &o.Email, asJSON(&o.Terms)}
+		return []any{&o.ID, &o.Status, millis{&o.ExpiresAt}, millis{&o.CreatedAt}, &o.Total, &o.Refunded, &o.Email, asJSON(&o.Terms), asList(&o.Claims)}
 	},
 	key: func(o *shop.Order) shop.ID { return o.ID },
 }
@@ -26,8 +28,15 @@ func saveLabels(book *shop.Book) []statement {
 		if order.Reference != "" {
 			s.args = append(s.args, "reference", order.Reference, order.ID)
 		}
+		if order.Shopper != "" {
+			s.args = append(s.args, "shopper", string(order.Shopper), order.ID)
+		}
 	}
-	return []statement{s}
+	script := []statement{s}
+	for _, h := range book.Handovers {
+		script = append(script, plain("UPDATE order_labels SET label = ? WHERE kind = 'shopper' AND label = ?", h.To, h.From))
+	}
+	return script
 }
 
 // Order returns an order as last committed.
@@ -39,6 +48,7 @@ func (db *DB) Order(ctx context.Context, id shop.ID) (*shop.Order, error) {
 type OrderFilter struct {
 	Status    shop.Status
 	Reference string
+	Shopper   shop.ShopperID // who owns them now
 }
 
 // Orders returns up to limit orders, newest first, starting after the given id if that is not zero.
@@ -47,17 +57,34 @@ func (db *DB) Orders(ctx context.Context, filter OrderFilter, after shop.ID, lim
 		after = math.MaxInt64
 	}
 	join, where, id, args := "", "", "id", []any{}
-	if filter.Reference != "" {
-		join, id = "JOIN order_labels ON order_id = id ", "order_id"
-		where, args = "kind = 'reference' AND label = ? AND ", append(args, filter.Reference)
+	labelled := func(kind, label string) {
+		if label != "" {
+			// CROSS JOIN makes SQLite read the tables in this order.
+			join, id = join+"order_labels AS by_"+kind+" CROSS JOIN ", "by_"+kind+".order_id"
+			where, args = where+fmt.Sprintf("by_%s.kind = '%[1]s' AND by_%[1]s.label = ? AND by_%[1]s.order_id = id AND ", kind), append(args, label)
+		}
 	}
+	labelled("shopper", string(filter.Shopper))
+	labelled("reference", filter.Reference)
 	if filter.Status != "" {
 		where, args = where+"status = ? AND ", append(args, filter.Status)
 		if filter.Status != shop.Pending {
 			where += "expires_at = 0 AND " // always so, and the index is then in id order
 		}
 	}
-	return orders.find(ctx, db, join+"WHERE "+where+id+" < ? ORDER BY "+id+" DESC LIMIT ?", append(args, after, limit)...)
+	var found []*shop.Order
+	err := db.read(ctx, "SELECT "+orders.columns+" FROM "+join+"orders WHERE "+where+id+" < ? ORDER BY "+id+" DESC LIMIT ?",
+		append(args, after, limit), orders.scanner(func(order *shop.Order) { found = append(found, order) }))
+	return found, err
+}
+
+// OrderOf returns an order if it is the shopper's.
+func (db *DB) OrderOf(ctx context.Context, shopper shop.ShopperID, id shop.ID) (*shop.Order, error) {
+	found, err := orders.find(ctx, db, "JOIN order_labels ON order_id = id WHERE kind = 'shopper' AND label = ? AND id = ?", shopper, id)
+	if len(found) == 0 {
+		return nil, cmp.Or(err, shop.NoOrder(id))
+	}
+	return found[0], err
 }
 
 // A Hold is a pending order's id and the end of its hold.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"doorbuster/internal/shop"
 )
@@ -41,7 +42,7 @@ func (db *DB) Listings(ctx context.Context, found []*shop.Product) ([]shop.Listi
 	}
 	listings := make([]shop.Listing, len(found))
 	for i, product := range found {
-		listings[i] = product.Listing(func(sku shop.SKU) *shop.Variant { return bySKU[sku] })
+		listings[i] = product.Listing(func(sku shop.SKU) *shop.Variant { return bySKU[sku] }, time.Now())
 	}
 	return listings, nil
 }

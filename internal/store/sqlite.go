@@ -33,10 +33,9 @@ func sqliteDialect(path string) dialect {
 		newValue:   "excluded.%s",
 		deleteFrom: "DELETE FROM %s",
 
-		orderLines:   "json_each(orders.terms, '$.items') AS line",
-		lineSKU:      "line.value ->> 'sku'",
-		lineQuantity: "line.value ->> 'quantity'",
-		lineTotal:    "line.value ->> 'total'",
+		jsonList:   "json_each(%s, '%s') AS item",
+		jsonText:   "(item.value ->> '%s')",
+		jsonNumber: "COALESCE(item.value ->> '%s', 0)",
 	}
 }
 

@@ -52,6 +52,15 @@ func (t table[K, V]) load(d *dialect, rows *shop.Rows[K, V], how access) []state
 	})}
 }
 
+// peek returns the statement that reads those rows that need no lock.
+func (t table[K, V]) peek(rows *shop.Rows[K, V]) []statement {
+	keys := rows.TakePeeked()
+	if len(keys) == 0 {
+		return nil
+	}
+	return []statement{t.selectIn(keys, func(row *V) { rows.Found(t.key(row), row) })}
+}
+
 // save returns the statements that write this table's changes. New rows are
 // plain inserts, so that the primary key decides when two nodes make the same one.
 func (t table[K, V]) save(d *dialect, rows *shop.Rows[K, V]) []statement {
@@ -154,8 +163,12 @@ func (t table[K, V]) get(ctx context.Context, db *DB, key K, missing error) (*V,
 // getAll returns those of the rows that exist, by key.
 func (t table[K, V]) getAll(ctx context.Context, db *DB, keys []K) (map[K]*V, error) {
 	found := make(map[K]*V, len(keys))
-	s := t.selectIn(keys, func(row *V) { found[t.key(row)] = row })
-	return found, s.pieces(longList, func(items int, args []any) error { return db.read(ctx, s.text(items), args, s.scan) })
+	return found, db.readList(ctx, t.selectIn(keys, func(row *V) { found[t.key(row)] = row }))
+}
+
+// readList runs a query that has a list in it, outside any transaction.
+func (db *DB) readList(ctx context.Context, s statement) error {
+	return s.pieces(longList, func(items int, args []any) error { return db.read(ctx, s.text(items), args, s.scan) })
 }
 
 // longList bounds a list. Beyond some thousands of keys SQLite runs out of

@@ -1,4 +1,5 @@
 -- terms is JSON: the lines and the address, which are only ever read with their order.
+-- claims is JSON too, or empty: what the order counts for in tallies.
 -- expires_at is 0 unless the order is pending.
 CREATE TABLE IF NOT EXISTS orders (
   id         {{.ID}},
@@ -8,7 +9,8 @@ CREATE TABLE IF NOT EXISTS orders (
   total      BIGINT NOT NULL,
   refunded   BIGINT NOT NULL,
   email      {{.Key}} NOT NULL,
-  terms      {{.Text}} NOT NULL
+  terms      {{.Text}} NOT NULL,
+  claims     {{.Text}} NOT NULL
 );
 CREATE INDEX {{.IfNew}} orders_by_status ON orders (status, expires_at);
 

@@ -24,7 +24,8 @@ CREATE TABLE IF NOT EXISTS variants (
   held      BIGINT NOT NULL,
   sold      BIGINT NOT NULL,
   received  BIGINT NOT NULL,
-  movements BIGINT NOT NULL
+  movements BIGINT NOT NULL,
+  offers    {{.Text}} NOT NULL
 ){{.Clustered}};
 
 -- Places: 0 outside, 1 available, 2 held, 3 sold. order_id is 0 without an order.

@@ -1,0 +1,60 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+)
+
+// CouponPath is the input of routes about one coupon.
+type CouponPath struct {
+	Code shop.CouponCode `path:"code"`
+}
+
+type couponEdit struct {
+	CouponPath
+	Body shop.CouponEdit
+}
+
+type couponQuery struct {
+	Paging
+	Batch string `query:"batch" pattern:"^[0-9]{1,19}$" doc:"List this batch's coupons, instead of those that were made alone."`
+}
+
+func (s *server) couponRoutes() {
+	const tag = "Coupons"
+
+	handle(s, endpoint{
+		route: "POST /coupons", id: "create-coupon", tag: tag, who: operators(auth.Admin), status: http.StatusCreated, summary: "Add a coupon",
+	}, func(ctx context.Context, r *app.Request, in *body[shop.CreateCoupon]) (app.Coupon, error) {
+		return s.app.CreateCoupon(ctx, r, in.Body)
+	})
+
+	handle(s, endpoint{
+		route: "POST /coupon-batches", id: "create-coupon-batch", tag: tag, who: operators(auth.Admin), status: http.StatusCreated,
+		summary: "Add up to 10,000 single-use coupons with random codes",
+	}, func(ctx context.Context, r *app.Request, in *body[shop.CreateCouponBatch]) (app.CouponBatch, error) {
+		return s.app.CreateCouponBatch(ctx, r, in.Body)
+	})
+
+	handle(s, endpoint{
+		route: "GET /coupons", id: "list-coupons", tag: tag, who: operators(auth.Admin), summary: "List coupons, by code",
+	}, func(ctx context.Context, _ *app.Request, in *couponQuery) (app.Page[app.Coupon], error) {
+		return s.app.Coupons(ctx, IDPath{in.Batch}.id(), in.After, in.Limit)
+	})
+
+	handle(s, endpoint{
+		route: "GET /coupons/{code}", id: "get-coupon", tag: tag, who: operators(auth.Read), summary: "Get a coupon",
+	}, func(ctx context.Context, _ *app.Request, in *CouponPath) (app.Coupon, error) {
+		return s.app.Coupon(ctx, in.Code)
+	})
+
+	handle(s, endpoint{
+		route: "PATCH /coupons/{code}", id: "edit-coupon", tag: tag, who: operators(auth.Admin), summary: "Disable a coupon, or change its end or its cap",
+	}, func(ctx context.Context, _ *app.Request, in *couponEdit) (app.Coupon, error) {
+		return s.app.EditCoupon(ctx, shop.EditCoupon{Code: in.Code, CouponEdit: in.Body})
+	})
+}

@@ -1,0 +1,68 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"doorbuster/internal/auth"
+	"doorbuster/internal/commit"
+	"doorbuster/internal/shop"
+)
+
+// forgetStep is how many idle guests one batch forgets.
+const forgetStep = 500
+
+// buyerOf is the caller as the rules see them.
+func buyerOf(caller auth.Caller) shop.Buyer {
+	return shop.Buyer{Shopper: caller.Shopper, Operator: caller.Scope != "", Verified: caller.Verified}
+}
+
+// Cart returns the caller's cart at the prices of the moment.
+func (a *App) Cart(ctx context.Context, caller auth.Caller, estimate shop.Estimate) (shop.Cart, error) {
+	return look(ctx, a, shop.ViewCart{Buyer: buyerOf(caller), Estimate: estimate})
+}
+
+// Quote says what an order of some items would cost.
+func (a *App) Quote(ctx context.Context, caller auth.Caller, quote shop.QuoteItems) (shop.Cart, error) {
+	quote.Buyer = buyerOf(caller)
+	return look(ctx, a, quote)
+}
+
+// AddToCart adds units to a line of the caller's cart.
+func (a *App) AddToCart(ctx context.Context, r *Request, item shop.Item) (shop.Cart, error) {
+	return run(ctx, a.carts, r, "add to cart", shop.ChangeCart{Buyer: buyerOf(r.Caller), Item: item, Add: true})
+}
+
+// SetInCart sets a line of the caller's cart. A quantity of zero removes it.
+func (a *App) SetInCart(ctx context.Context, caller auth.Caller, item shop.Item) (shop.Cart, error) {
+	return commit.Run(ctx, a.carts, shop.ChangeCart{Buyer: buyerOf(caller), Item: item})
+}
+
+// CheckOut turns the caller's cart into an order.
+func (a *App) CheckOut(ctx context.Context, r *Request, checkout shop.Checkout) (shop.Order, error) {
+	checkout.Buyer = buyerOf(r.Caller)
+	return a.runOrder(ctx, a.orders, r, "check out", shop.CheckOutCart{Checkout: checkout})
+}
+
+// mergeShopper gives a guest's cart and orders to the shopper that they signed in as. It is safe to repeat.
+func (a *App) mergeShopper(ctx context.Context, guest, account shop.ShopperID) ([]shop.CartNotice, error) {
+	return commit.Run(ctx, a.carts, shop.MergeGuest{Guest: guest, Buyer: shop.Buyer{Shopper: account}})
+}
+
+func (a *App) forgetIdleGuests(ctx context.Context) error {
+	for {
+		idle, err := a.db.IdleGuests(ctx, time.Now(), forgetStep)
+		pending := make([]*commit.Pending[bool], len(idle))
+		for i, guest := range idle {
+			pending[i] = commit.Submit(ctx, a.upkeep, shop.ForgetGuest{Guest: guest.ID})
+		}
+		for _, p := range pending {
+			_, failure := p.Wait()
+			err = cmp.Or(err, failure)
+		}
+		if err != nil || len(idle) < forgetStep {
+			return err
+		}
+	}
+}

@@ -1,0 +1,57 @@
+package app
+
+import (
+	"context"
+
+	"doorbuster/internal/commit"
+	"doorbuster/internal/shop"
+)
+
+// A SaleReport is a sale with how much of each item has gone.
+type SaleReport struct {
+	shop.Sale
+	Ordered []shop.Item `json:"ordered" doc:"Units in the sale's orders that have not expired or been cancelled."`
+}
+
+// CreateSale adds a sale.
+func (a *App) CreateSale(ctx context.Context, r *Request, draft shop.SaleDraft) (shop.Sale, error) {
+	return run(ctx, a.inventory, r, "create sale", shop.CreateSale{SaleDraft: draft})
+}
+
+// EditSale changes a sale.
+func (a *App) EditSale(ctx context.Context, r *Request, id shop.ID, edit shop.SaleEdit) (shop.Sale, error) {
+	return run(ctx, a.inventory, r, "edit sale", shop.EditSale{ID: id, SaleEdit: edit})
+}
+
+// DeleteSale calls off a sale that has not begun.
+func (a *App) DeleteSale(ctx context.Context, id shop.ID) (shop.Sale, error) {
+	return commit.Run(ctx, a.inventory, shop.DeleteSale{ID: id})
+}
+
+// Sale returns a sale.
+func (a *App) Sale(ctx context.Context, id shop.ID) (SaleReport, error) {
+	sale, err := a.db.Sale(ctx, id)
+	if err != nil {
+		return SaleReport{}, err
+	}
+	keys := make([]shop.TallyKey, len(sale.Items))
+	for i, item := range sale.Items {
+		keys[i] = shop.SaleUnits(id, item.SKU)
+	}
+	units, err := a.db.Counts(ctx, keys)
+	report := SaleReport{Sale: *sale}
+	for i, item := range sale.Items {
+		report.Ordered = append(report.Ordered, shop.Item{SKU: item.SKU, Quantity: units[i]})
+	}
+	return report, err
+}
+
+// Sales returns a page of sales, newest first.
+func (a *App) Sales(ctx context.Context, after string, limit int) (Page[*shop.Sale], error) {
+	afterID, err := parseCursor(after)
+	if err != nil {
+		return Page[*shop.Sale]{}, err
+	}
+	found, err := a.db.Sales(ctx, afterID, limit+1)
+	return pageOf(found, limit, func(s *shop.Sale) string { return s.ID.String() }), err
+}

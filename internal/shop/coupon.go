@@ -1,0 +1,212 @@
+package shop
+
+import (
+	"cmp"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// Limits on coupons.
+const (
+	MaxCodeBytes     = 64
+	MaxBatchOfCodes  = 10_000
+	RandomCodeLength = 12
+)
+
+// A CouponCode is what a buyer types. Letter case and spaces around it do not matter.
+type CouponCode string
+
+// Key is the one spelling under which the coupon is stored.
+func (c CouponCode) Key() CouponCode {
+	return CouponCode(strings.ToUpper(strings.TrimSpace(string(c))))
+}
+
+// Validate refuses text that no coupon can have as its code.
+func (c CouponCode) Validate() error {
+	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }
+	if key := string(c.Key()); key == "" || len(key) > MaxCodeBytes || strings.ContainsFunc(key, odd) {
+		return Invalid("code %.80q must be 1 to %d bytes of letters, digits, - and _", c, MaxCodeBytes)
+	}
+	return nil
+}
+
+// A Coupon takes something off an order's subtotal.
+type Coupon struct {
+	Code  CouponCode `json:"code"`
+	Batch ID         `json:"batch,omitzero"`
+	CouponTerms
+	CouponCaps
+	Disabled bool `json:"disabled"`
+}
+
+// CouponTerms say what a coupon is worth, and when.
+type CouponTerms struct {
+	PercentOff  Percent   `json:"percent_off,omitzero" example:"10"`
+	AmountOff   Money     `json:"amount_off,omitzero" doc:"Instead of percent_off. It never takes off more than the subtotal."`
+	MinSubtotal Money     `json:"min_subtotal,omitzero"`
+	StartsAt    time.Time `json:"starts_at,omitzero"`
+	EndsAt      time.Time `json:"ends_at,omitzero"`
+}
+
+func (t CouponTerms) validate() error {
+	switch {
+	case (t.PercentOff == 0) == (t.AmountOff == 0):
+		return Invalid("give either percent_off or amount_off, above 0")
+	case !t.EndsAt.IsZero() && !t.EndsAt.After(t.StartsAt):
+		return Invalid("ends_at must be after starts_at")
+	}
+	return cmp.Or(t.PercentOff.validate("percent_off"), t.AmountOff.validate("amount_off"), t.MinSubtotal.validate("min_subtotal"))
+}
+
+// CouponCaps count the orders that have not expired or been cancelled.
+type CouponCaps struct {
+	MaxUses            *int64 `json:"max_uses,omitzero"`
+	MaxUsesPerCustomer *int64 `json:"max_uses_per_customer,omitzero"`
+}
+
+// Uses is the tally of the orders that use the coupon.
+func (c *Coupon) Uses() TallyKey { return tallyKey("coupon", string(c.Code.Key())) }
+
+// claims are what one order takes of the coupon: a use, then the buyer's own.
+func (c *Coupon) claims(names []string) []Claim {
+	claims := []Claim{{Tally: c.Uses(), Count: 1, Limit: limitOf(c.MaxUses)}}
+	if c.MaxUsesPerCustomer != nil {
+		claims = append(claims, personalClaims(names, claims[0].Tally, 1, *c.MaxUsesPerCustomer)...)
+	}
+	return claims
+}
+
+// coupon names a coupon, and once it is loaded, the tallies that an order would count in.
+func (k *Keys) coupon(code CouponCode, names []string) {
+	if code.Validate() != nil {
+		return
+	}
+	if coupon := k.book.Coupons.peek(code.Key()); coupon != nil {
+		k.claims(coupon.claims(names)...)
+	}
+}
+
+// redeem returns a coupon that the buyer can use now, with its claims, or nil if they gave no code.
+func (b *Book) redeem(code CouponCode, names []string) (*Coupon, []Claim, error) {
+	if code.Key() == "" {
+		return nil, nil, nil
+	}
+	refuse := func(why string) (*Coupon, []Claim, error) {
+		return nil, nil, Refuse(CodeCouponUnavailable, "the coupon %.80q %s", code, why)
+	}
+	if code.Validate() != nil || b.Coupons.get(code.Key()) == nil {
+		return refuse("does not exist")
+	}
+	coupon := b.Coupons.get(code.Key())
+	claims := coupon.claims(names)
+	switch {
+	case b.Now.Before(coupon.StartsAt):
+		return refuse("cannot be used yet")
+	case coupon.Disabled, !coupon.EndsAt.IsZero() && !b.Now.Before(coupon.EndsAt):
+		return refuse("has ended")
+	case b.room(claims[0]) == 0:
+		return refuse("has been used up")
+	case b.room(claims[1:]...) == 0:
+		return refuse("has been used by this customer as often as it can be")
+	}
+	return coupon, claims, nil
+}
+
+// NoCoupon refuses an operator a code that the shop does not have.
+func NoCoupon(code CouponCode) error {
+	return Refuse(CodeNotFound, "no coupon has the code %.80q", code)
+}
+
+// CreateCoupon adds a coupon.
+type CreateCoupon struct {
+	Code CouponCode `json:"code" example:"SPRING10"`
+	CouponTerms
+	CouponCaps
+}
+
+func (c CreateCoupon) Validate() error {
+	return cmp.Or(c.Code.Validate(), c.validate(), validateLimit("max_uses", c.MaxUses), validateLimit("max_uses_per_customer", c.MaxUsesPerCustomer))
+}
+
+func (c CreateCoupon) Needs(keys *Keys) { keys.book.Coupons.want(keys, c.Code.Key()) }
+
+func (c CreateCoupon) Apply(book *Book) (Coupon, error) {
+	if other := book.Coupons.get(c.Code.Key()); other != nil {
+		return Coupon{}, Refuse(CodeConflict, "a coupon already has the code %q", other.Code)
+	}
+	coupon := &Coupon{Code: CouponCode(strings.TrimSpace(string(c.Code))), CouponTerms: c.CouponTerms, CouponCaps: c.CouponCaps}
+	book.Coupons.put(book, c.Code.Key(), coupon)
+	return *coupon, nil
+}
+
+// CreateCouponBatch adds single-use coupons whose codes cannot be guessed.
+type CreateCouponBatch struct {
+	Prefix string `json:"prefix,omitzero" doc:"Starts every code." example:"VIP-"`
+	Count  int    `json:"count" example:"100"`
+	CouponTerms
+
+	// Random returns at least RandomCodeLength capital letters and digits.
+	Random func() string `json:"-"`
+}
+
+func (c CreateCouponBatch) Validate() error {
+	if CouponCode(c.Prefix+strings.Repeat("X", RandomCodeLength)).Validate() != nil {
+		return Invalid("prefix must be up to %d bytes of letters, digits, - and _", MaxCodeBytes-RandomCodeLength)
+	}
+	return cmp.Or(within("count", c.Count, 1, MaxBatchOfCodes), c.validate())
+}
+
+// Size is roughly how many bytes the coupons take.
+func (c CreateCouponBatch) Size() int { return SmallCommand * max(1, c.Count) }
+
+// Needs names nothing: should a code be taken, the primary key fails the batch, and its retry draws again.
+func (CreateCouponBatch) Needs(*Keys) {}
+
+// Apply returns only the batch's id, so that the codes stay out of its receipt.
+func (c CreateCouponBatch) Apply(book *Book) (ID, error) {
+	batch, once := book.NewID(), CouponCaps{MaxUses: new(int64(1))}
+	for range c.Count {
+		code := CouponCode(c.Prefix + c.Random()[:RandomCodeLength]).Key()
+		book.Coupons.put(book, code, &Coupon{Code: code, Batch: batch, CouponTerms: c.CouponTerms, CouponCaps: once})
+	}
+	return batch, nil
+}
+
+// CouponEdit is what can be changed of a coupon. Orders that have used it keep their discount.
+type CouponEdit struct {
+	Disabled *bool      `json:"disabled,omitzero"`
+	EndsAt   *time.Time `json:"ends_at,omitzero"`
+	MaxUses  *int64     `json:"max_uses,omitzero"`
+}
+
+// EditCoupon changes how long a coupon can be used.
+type EditCoupon struct {
+	Code CouponCode
+	CouponEdit
+}
+
+func (e EditCoupon) Validate() error {
+	if e.Code.Validate() != nil {
+		return NoCoupon(e.Code)
+	}
+	return validateLimit("max_uses", e.MaxUses)
+}
+
+func (e EditCoupon) Needs(keys *Keys) { keys.book.Coupons.want(keys, e.Code.Key()) }
+
+func (e EditCoupon) Apply(book *Book) (Coupon, error) {
+	stored := book.Coupons.get(e.Code.Key())
+	if stored == nil {
+		return Coupon{}, NoCoupon(e.Code)
+	}
+	coupon := *stored
+	setIfSet(&coupon.Disabled, e.Disabled)
+	setIfSet(&coupon.EndsAt, e.EndsAt)
+	coupon.MaxUses = cmp.Or(e.MaxUses, coupon.MaxUses)
+	if err := coupon.validate(); err != nil {
+		return Coupon{}, err
+	}
+	book.Coupons.put(book, e.Code.Key(), new(coupon))
+	return coupon, nil
+}

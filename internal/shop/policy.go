@@ -1,0 +1,62 @@
+package shop
+
+import (
+	"cmp"
+
+	"github.com/go-json-experiment/json"
+)
+
+// MaxUnpaidOrders bounds the setting of that name, and so the size of a shopper's row.
+const MaxUnpaidOrders = 1000
+
+// Policy is the settings that an operator may change at any time.
+type Policy struct {
+	MaxUnitsPerVariant int64     `json:"max_units_per_variant" required:"false" doc:"The most of one variant that a shopper may have in a cart or on an order."`
+	MaxUnpaidOrders    int       `json:"max_unpaid_orders" required:"false" doc:"The most pending orders that a shopper may have."`
+	ShippingZones      []Zone    `json:"shipping_zones" required:"false" doc:"With none, shipping is free to anywhere."`
+	TaxRates           []TaxRate `json:"tax_rates" required:"false"`
+	PricesIncludeTax   bool      `json:"prices_include_tax" required:"false" doc:"Tax is part of every price, instead of being added to it."`
+}
+
+func defaultPolicy() Policy { return Policy{MaxUnitsPerVariant: 10, MaxUnpaidOrders: 3} }
+
+func (p *Policy) validate() error {
+	return cmp.Or(
+		within("max_units_per_variant", p.MaxUnitsPerVariant, 1, MaxQuantity),
+		within("max_unpaid_orders", p.MaxUnpaidOrders, 1, MaxUnpaidOrders),
+		validateZones(p.ShippingZones),
+		validateTaxRates(p.TaxRates),
+	)
+}
+
+// needsAddress reports whether leaving out the address would change what is owed.
+func (p *Policy) needsAddress() bool { return len(p.ShippingZones) > 0 || len(p.TaxRates) > 0 }
+
+// EditPolicy changes the settings that its JSON object names. A list is replaced whole.
+type EditPolicy struct {
+	JSON string
+}
+
+func (EditPolicy) Validate() error { return nil }
+
+// Size is roughly how many bytes the edit holds.
+func (e EditPolicy) Size() int { return SmallCommand + len(e.JSON) }
+
+func (EditPolicy) Needs(keys *Keys) { keys.Profile() }
+
+func (e EditPolicy) Apply(book *Book) (Settings, error) {
+	profile := book.profile()
+	// Decoding reuses the lists that it finds, so it starts from a copy that shares none.
+	var policy Policy
+	for _, layer := range []string{remember(&profile.Policy), e.JSON} {
+		if err := json.Unmarshal([]byte(layer), &policy, json.RejectUnknownMembers(true)); err != nil {
+			return Settings{}, Invalid("the settings cannot be read: %v", err)
+		}
+	}
+	if err := policy.validate(); err != nil {
+		return Settings{}, err
+	}
+	profile.Policy = policy
+	book.editCatalog()
+	return profile.Settings, nil
+}

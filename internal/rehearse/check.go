@@ -2,6 +2,7 @@ package rehearse
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 
@@ -46,17 +47,31 @@ func (s *Sale) Check(ctx context.Context) (Books, error) {
 	if err := s.client.send(ctx, s.client.get("/audit"), &audit); err != nil {
 		return Books{}, fmt.Errorf("audit the shop: %w", err)
 	}
-	orders, err := s.orders(ctx)
+	orders, counts, err := s.settled(ctx)
 	if err != nil {
-		return Books{}, fmt.Errorf("list the orders: %w", err)
-	}
-	var counts stock
-	if err := s.client.send(ctx, s.client.get("/inventory/"+string(s.SKU)), &counts); err != nil {
-		return Books{}, fmt.Errorf("read the stock: %w", err)
+		return Books{}, fmt.Errorf("read the orders and the stock: %w", err)
 	}
 	books := s.compare(orders, counts)
 	books.Audit = audit.Differences
 	return books, nil
+}
+
+// settled reads the orders while the stock stands still: the order of a buyer who hung up may yet be on its way.
+func (s *Sale) settled(ctx context.Context) (orders []storedOrder, counts stock, err error) {
+	inventory := s.client.get("/inventory/" + string(s.SKU))
+	for range 3 {
+		var before stock
+		if err := s.client.send(ctx, inventory, &before); err != nil {
+			return nil, counts, err
+		}
+		if orders, err = s.orders(ctx); err != nil {
+			return nil, counts, err
+		}
+		if err := s.client.send(ctx, inventory, &counts); err != nil || counts == before {
+			return orders, counts, err
+		}
+	}
+	return nil, counts, errors.New("the stock is still changing, though every buyer has left")
 }
 
 // orders returns the sale's orders. A scratch shop may also hold those of other rehearsals.

@@ -2,6 +2,7 @@ package rehearse
 
 import (
 	"context"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
@@ -47,8 +48,14 @@ func (s *Sale) Play(ctx context.Context) (Result, error) {
 				if b.order() != 0 {
 					s.ordered.Add(1)
 				}
+				if b.soldOut() {
+					s.turnedAway.Add(1)
+				}
 				if b.failure != nil {
 					s.Stop()
+				}
+				if s.Pause > 0 {
+					time.Sleep(rand.N(s.Pause))
 				}
 			}
 		})

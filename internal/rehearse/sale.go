@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"doorbuster/internal/shop"
 )
@@ -33,6 +34,9 @@ type Plan struct {
 	Buyers      int
 	Stock       int
 	Connections int // how many buyers are shopping at any moment
+
+	// Pause spreads the crowd out: each buyer comes up to this long after the last has left.
+	Pause time.Duration
 }
 
 // Validate refuses a plan that is out of bounds.
@@ -56,8 +60,8 @@ type Sale struct {
 	client *Client
 	buyers []buyer // those who came, once Play has returned
 
-	arrived, served, ordered atomic.Int64
-	stopped                  atomic.Bool
+	arrived, served, ordered, turnedAway atomic.Int64
+	stopped                              atomic.Bool
 }
 
 // Open puts a new product on sale, but only in a shop that says it is scratch.

@@ -22,7 +22,7 @@ import (
 type MySQL struct {
 	// Addr is the server's host:port. Its root account has no password.
 	Addr    string
-	process *process
+	process *Process
 }
 
 // StartMySQL starts an empty server, with options added to mysqld's command line. It runs until Stop is called or this
@@ -75,7 +75,7 @@ func (m *MySQL) URL() string { return "mysql://root@" + m.Addr }
 func (m *MySQL) FreshURL() string { return FreshURL(m.URL()) }
 
 // Stop kills the server and removes its files.
-func (m *MySQL) Stop() { m.process.stop() }
+func (m *MySQL) Stop() { m.process.Kill() }
 
 // FreshURL names a database that does not exist yet on the server at mysql://user:password@host:port.
 func FreshURL(serverURL string) string {

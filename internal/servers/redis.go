@@ -10,7 +10,7 @@ import (
 type Redis struct {
 	// Addr is the server's host:port.
 	Addr    string
-	process *process
+	process *Process
 }
 
 // StartRedis starts an empty server, with options added to redis-server's command line. It runs until Stop is called or
@@ -48,4 +48,4 @@ func (r *Redis) dial(ctx context.Context) error {
 func (r *Redis) URL() string { return "redis://" + r.Addr }
 
 // Stop kills the server.
-func (r *Redis) Stop() { r.process.stop() }
+func (r *Redis) Stop() { r.process.Kill() }

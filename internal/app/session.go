@@ -11,8 +11,9 @@ import (
 
 // A Session is a shopper's new token.
 type Session struct {
-	Token     string    `json:"token" doc:"Send it as Authorization: Bearer."`
-	ExpiresAt time.Time `json:"expires_at"`
+	Token     string            `json:"token" doc:"Send it as Authorization: Bearer."`
+	ExpiresAt time.Time         `json:"expires_at"`
+	Notices   []shop.CartNotice `json:"notices,omitempty" doc:"What of the guest's cart did not fit into the account's."`
 }
 
 // Credentials say whom a token is wanted for. Without any, it is for a new guest.
@@ -74,14 +75,29 @@ func (a *App) signIn(ctx context.Context, r *Request, secret string, login shop.
 		return a.grant(ctx, r, secret, auth.SessionToken, open)
 	}
 
+	// The guest's token ends only once their cart is safe with the account.
 	open.Guest, open.GuestToken = r.Shopper, r.Token
+	if open.Grant.Notices, err = a.inherit(ctx, open.Guest, open.Shopper); err != nil {
+		return Session{}, err
+	}
 	session, err := a.grant(ctx, r, secret, auth.SessionToken, open)
 	if err != nil {
 		return Session{}, err
 	}
 	a.sessions.note(shop.Revocation{Subject: r.Token, OfGuest: true})
-	// Should this fail, the sign-in can be sent again, and merges again.
-	return session, a.mergeWishlist(context.WithoutCancel(ctx), open.Guest, open.Shopper)
+
+	// Another tab may have added to the cart, or ordered, in between.
+	late, err := a.inherit(context.WithoutCancel(ctx), open.Guest, open.Shopper)
+	session.Notices = append(session.Notices, late...)
+	return session, err
+}
+
+// inherit gives an account all that a guest has. It is safe to repeat.
+func (a *App) inherit(ctx context.Context, guest, account shop.ShopperID) ([]shop.CartNotice, error) {
+	if err := a.mergeWishlist(ctx, guest, account); err != nil {
+		return nil, err
+	}
+	return a.mergeShopper(ctx, guest, account)
 }
 
 // formerGuest returns the guest whose token ended when they signed in as heir,
@@ -102,13 +118,15 @@ func (a *App) formerGuest(ctx context.Context, secret string, heir shop.ShopperI
 func (a *App) grant(ctx context.Context, r *Request, secret string, kind auth.TokenKind, open shop.OpenSession) (Session, error) {
 	draft := auth.NewToken(kind, time.Now())
 	open.Asker = []byte(auth.Hash(secret))
-	open.Token, open.Grant = draft.For(secret).Digest(), shop.Grant{Seed: draft.Seed, ExpiresAt: draft.ExpiresAt}
+	open.Token, open.Grant.Seed, open.Grant.ExpiresAt = draft.For(secret).Digest(), draft.Seed, draft.ExpiresAt
 	granted, err := run(ctx, a.accounts, r, "open session", open)
 	if err != nil {
 		return Session{}, err
 	}
 	draft.Seed, draft.ExpiresAt = granted.Seed, granted.ExpiresAt
-	return a.session(draft.For(secret)), nil
+	session := a.session(draft.For(secret))
+	session.Notices = granted.Notices
+	return session, nil
 }
 
 // SignOut ends the token that a request came with.

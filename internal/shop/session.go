@@ -51,10 +51,11 @@ func (b *Book) revoke(revocation Revocation) {
 	b.Revocations = append(b.Revocations, &revocation)
 }
 
-// A Grant is what it takes, with the secret of whoever asked for a token, to make that token again.
+// A Grant is what it takes, with the secret of whoever asked for a token, to answer them again.
 type Grant struct {
-	Seed      [16]byte  `json:"seed"`
-	ExpiresAt time.Time `json:"expires_at"`
+	Seed      [16]byte     `json:"seed"`
+	ExpiresAt time.Time    `json:"expires_at"`
+	Notices   []CartNotice `json:"notices,omitempty"`
 }
 
 // OpenSession stores a token for a shopper. If a guest signed in, their own token ends.

@@ -81,6 +81,11 @@ func TestNodesStartTogetherOnAnEmptyDatabase(t *testing.T) {
 		s := newShop(t, dbURL)
 		s.start(slices.Repeat([]invocation{serve(dbURL, "--currency", "EUR")}, nodes)...)
 
+		var repeats int
+		check(t, s.database().QueryRow("SELECT COUNT(*) - COUNT(DISTINCT version_id) FROM migrations").Scan(&repeats))
+		if repeats > 0 {
+			t.Errorf("migrations were run again %d times", repeats)
+		}
 		s.stock("cap", 30)
 		answers := s.atOnce(10*nodes, order("cap", 1))
 		answers.want(t, created(30), refused("sold_out", 10))

@@ -50,6 +50,8 @@ func New(shopApp *app.App, log *slog.Logger, version string) http.Handler {
 	s.saleRoutes()
 	s.sessionRoutes()
 	s.attentionRoutes()
+	s.webhookRoutes()
+	s.asyncRoutes()
 	s.shopRoutes()
 	s.healthRoutes()
 	s.referenceRoutes()

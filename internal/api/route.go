@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 
@@ -73,6 +74,9 @@ func handleRaw[In, Out any](s *server, e endpoint, use func(*exchange, *In) (*Ou
 		x := ctx.(*exchange)
 		out, err := use(x, in)
 		if err != nil {
+			if queued, ok := errors.AsType[*accepted](err); ok {
+				return nil, queued
+			}
 			return nil, s.problem(x.response, x.request, err)
 		}
 		if x.Replayed {

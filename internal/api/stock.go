@@ -30,10 +30,8 @@ func (s *server) stockRoutes() {
 		return s.app.Adjust(ctx, r, in.Body)
 	})
 
-	handle(s, endpoint{
+	handleAsync(s, endpoint{
 		route: "POST /inventory/deduct", id: "deduct-inventory", tag: tag, who: operators(auth.Sell), hot: true,
 		summary: "Sell units at once, without an order",
-	}, func(ctx context.Context, r *app.Request, in *body[shop.Deduct]) (shop.Inventory, error) {
-		return s.app.Deduct(ctx, r, in.Body)
-	})
+	}, s.app.Deduct, s.app.DeductLater)
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/microcosm-cc/bluemonday"
@@ -41,10 +42,11 @@ type App struct {
 
 	// Each lane has its own queue and committer, so a flood in one delays no other.
 	inventory, orders, payments, upkeep *commit.Lane
+	tasks, answers                      *commit.Lane
 	carts                               *commit.Lane
-	tasks                               *commit.Lane
 	lanes                               []*commit.Lane
 
+	asyncBytes atomic.Int64
 	auditing   sync.Mutex
 	background sync.WaitGroup
 	stop       context.CancelFunc
@@ -83,7 +85,7 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 	}
 	a.inventory, a.orders, a.payments, a.upkeep = a.lane("inventory"), a.lane("orders"), a.lane("payments"), a.lane("upkeep")
 	a.carts, a.catalog = a.lane("carts"), newCatalog(a.db)
-	a.tasks = a.lane("tasks")
+	a.tasks, a.answers = a.lane("tasks"), a.lane("answers")
 	a.accounts = a.lane("accounts")
 	if _, err = commit.Run(ctx, a.upkeep, config.SetUp); err != nil {
 		return err

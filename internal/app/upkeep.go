@@ -26,6 +26,8 @@ func (a *App) StartUpkeep() {
 	a.every(ctx, expireEvery, "expire holds", a.expireHolds)
 	a.every(ctx, pruneEvery, "prune", a.prune)
 	a.every(ctx, pruneEvery, "forget idle guests", a.forgetIdleGuests)
+	a.every(ctx, pruneEvery, "prune answers", a.pruneAnswers)
+	a.startOutbox(ctx)
 	a.startIdentity(ctx)
 }
 

@@ -23,12 +23,14 @@ type Book struct {
 	Tasks     Rows[ID, Task]
 	Attention Rows[ID, Attention]
 	Tallies   Rows[TallyKey, Tally]
+	Webhooks  Rows[ID, Webhook]
 
 	// Read after the locks.
 	Receipts Rows[Digest, Receipt]
 	Settings Settings
 
 	// Only ever added to.
+	Answers   Rows[ID, Answer]
 	Movements []Movement
 	Handovers []Handover
 	Events    []Event

@@ -32,8 +32,8 @@ const (
 // An Error is a refusal whose message is safe to show to whoever asked. Any
 // other error is internal: it is logged and never shown.
 type Error struct {
-	Code    Code
-	Message string
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
 	Facts
 }
 

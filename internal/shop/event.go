@@ -1,5 +1,7 @@
 package shop
 
+import "strings"
+
 // An EventType names something that the outside world may want to hear of.
 type EventType string
 
@@ -13,14 +15,38 @@ const (
 	StockDeducted  EventType = "stock.deducted"
 	StockSoldOut   EventType = "stock.sold_out"
 	StockRestocked EventType = "stock.restocked"
+
+	// StockDeductionFailed tells of an asynchronous deduction that was refused.
+	StockDeductionFailed EventType = "stock.deduction_failed"
 )
+
+// EventTypes lists every type.
+func EventTypes() []EventType {
+	return []EventType{
+		OrderPlaced, OrderPaid, OrderExtended, OrderExpired, OrderCancelled, OrderFulfilled,
+		StockDeducted, StockDeductionFailed, StockSoldOut, StockRestocked,
+	}
+}
+
+// status is what an event of this type left its order as, or "" if it does not say.
+func (t EventType) status() Status {
+	if t == OrderPlaced || t == OrderExtended {
+		return Pending
+	}
+	if status, ok := strings.CutPrefix(string(t), "order."); ok {
+		return Status(status) // the others are named after it
+	}
+	return ""
+}
 
 // An Event is saved to the outbox in the same commit as the change it tells of.
 type Event struct {
-	Type     EventType `json:"type"`
+	Type     EventType `json:"type,omitzero"`
 	Order    ID        `json:"order,omitzero"`
 	SKU      SKU       `json:"sku,omitzero"`
 	Quantity int64     `json:"quantity,omitzero"`
+	Request  string    `json:"request,omitzero"` // the asynchronous request that was refused
+	Code     Code      `json:"code,omitzero"`    // and why
 }
 
 func (b *Book) tell(event Event) {

@@ -95,6 +95,7 @@ func (d *dialect) nextLocks(book *shop.Book, lock access) (script []statement, l
 		wishlists.load(d, &book.Wishlists, lock),
 		tasks.load(d, &book.Tasks, lock),
 		attention.load(d, &book.Attention, lock),
+		webhooks.load(d, &book.Webhooks, lock),
 	), true
 }
 
@@ -132,6 +133,8 @@ func (tx *Tx) Commit(book *shop.Book) error {
 		tasks.save(d, &book.Tasks),
 		attention.save(d, &book.Attention),
 		saveIdentity(d, &book.Identity),
+		webhooks.save(d, &book.Webhooks),
+		answers.save(d, &book.Answers),
 		saveEvents(book),
 	))
 	if err == nil {

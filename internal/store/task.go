@@ -69,6 +69,10 @@ func (db *DB) Bell(kind shop.TaskKind) <-chan struct{} {
 // ring tells of what a Book has just committed.
 func (b *bells) ring(book *shop.Book) {
 	added, _, _ := book.Tasks.Dirty()
+	b.ringFor(added)
+}
+
+func (b *bells) ringFor(added []*shop.Task) {
 	for _, task := range added {
 		if bell, ok := b.byKind.Load(task.Kind); ok {
 			select {

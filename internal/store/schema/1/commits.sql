@@ -14,9 +14,11 @@ CREATE TABLE IF NOT EXISTS batches (
   PRIMARY KEY (started_at, nonce)
 ){{.Clustered}};
 
--- One row for each batch: a JSON list of its events.
+-- One row for each batch: a JSON list of its events. It is waiting until it has been turned into tasks.
 CREATE TABLE IF NOT EXISTS outbox (
   id         {{.ID}},
   created_at BIGINT NOT NULL,
+  waiting    TINYINT NOT NULL DEFAULT 1,
   events     {{.Text}} NOT NULL
 );
+CREATE INDEX {{.IfNew}} outbox_by_state ON outbox (waiting);

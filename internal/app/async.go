@@ -1,0 +1,100 @@
+package app
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"doorbuster/internal/auth"
+	"doorbuster/internal/commit"
+	"doorbuster/internal/shop"
+	"doorbuster/internal/store"
+)
+
+// Nobody's connection holds back a caller who does not wait, so a node counts
+// what it has accepted: 16,384 ordinary requests, or fewer large ones.
+const (
+	maxAsyncBytes   = 64 << 20
+	leastAsyncBytes = 4 << 10
+)
+
+// A Ticket names an asynchronous request. It is sealed with its caller's name,
+// so that no row is needed before there is an outcome, and nobody else can use it.
+type Ticket string
+
+// PlaceOrderLater is PlaceOrder for a caller who does not wait.
+func (a *App) PlaceOrderLater(ctx context.Context, r *Request, order shop.PlaceOrder) (Ticket, error) {
+	return later(ctx, a, r, order, a.PlaceOrder, shop.Event{})
+}
+
+// DeductLater is Deduct for a caller who does not wait. A refusal is also told as an event.
+func (a *App) DeductLater(ctx context.Context, r *Request, deduct shop.Deduct) (Ticket, error) {
+	return later(ctx, a, r, deduct, a.Deduct, shop.Event{Type: shop.StockDeductionFailed, SKU: deduct.SKU, Quantity: deduct.Quantity})
+}
+
+// later runs a use case in the background, just as it would run for a caller
+// who waits, and then saves its outcome. If it is refused, ifRefused is told.
+func later[C shop.Command[R], R any](
+	ctx context.Context, a *App, r *Request, command C, use func(context.Context, *Request, C) (R, error), ifRefused shop.Event,
+) (Ticket, error) {
+	if err := command.Validate(); err != nil {
+		return "", err
+	}
+	weight := int64(max(shop.SizeOf[R](command), leastAsyncBytes))
+	if a.asyncBytes.Add(weight) > maxAsyncBytes {
+		a.asyncBytes.Add(-weight)
+		return "", shop.Refuse(shop.CodeBusy, "too many asynchronous requests are waiting; try again in a moment")
+	}
+	id, request := a.newID(), *r
+	ticket := Ticket(id.String() + "." + a.sessions.signer.Seal(auth.AsyncRequest, id.String()+" "+r.Name))
+
+	ctx = context.WithoutCancel(ctx)
+	a.background.Go(func() {
+		defer a.asyncBytes.Add(-weight)
+		result, err := use(ctx, &request, command)
+		save := shop.SaveAnswer{Answer: shop.Answer{ID: id, Replayed: request.Replayed}}
+		if err == nil {
+			var encoded []byte
+			encoded, err = json.Marshal(&result)
+			save.Result = string(encoded)
+		}
+		if err != nil {
+			save.Refusal = a.refusalOf(err)
+		}
+		if err != nil && save.Refusal.Code != shop.CodeOutcomeUnknown {
+			save.Event = ifRefused
+			save.Event.Request, save.Event.Code = string(ticket), save.Refusal.Code
+		}
+		if _, err := commit.Run(ctx, a.answers, save); err != nil {
+			a.log.Debug("the outcome of an asynchronous request was not saved", "request", id, "error", err) // the lane has logged why
+		}
+	})
+	return ticket, nil
+}
+
+func (a *App) refusalOf(err error) *shop.Error {
+	if refusal := Refusal(err); refusal != nil {
+		return refusal
+	}
+	a.log.Error("an asynchronous request failed", "error", err)
+	return shop.Refuse(shop.CodeOutcomeUnknown, "something went wrong on the server; send the request again under the same Idempotency-Key")
+}
+
+// Answer returns the outcome of one of the caller's asynchronous requests, or nil while it has none.
+func (a *App) Answer(ctx context.Context, r *Request, ticket Ticket) (*shop.Answer, error) {
+	number, seal, _ := strings.Cut(string(ticket), ".")
+	isOf := func(name string) bool {
+		return name != "" && a.sessions.signer.Sealed(auth.AsyncRequest, number+" "+name, seal)
+	}
+	id, err := shop.ParseID(number)
+	if err != nil || !isOf(r.Name) && !isOf(r.FormerName) || time.Since(store.MadeAt(id)) > shop.AnswerLifetime {
+		return nil, shop.Refuse(shop.CodeNotFound, "you have made no such request in the last hour")
+	}
+	return a.db.Answer(ctx, id)
+}
+
+func (a *App) pruneAnswers(ctx context.Context) error {
+	return a.db.PruneAnswers(ctx, time.Now().Add(-shop.AnswerLifetime))
+}

@@ -1,0 +1,30 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"doorbuster/internal/shop"
+)
+
+var answers = table[shop.ID, shop.Answer]{
+	name:    "answers",
+	columns: "id, replayed, refusal, result",
+	fields:  func(a *shop.Answer) []any { return []any{&a.ID, &a.Replayed, asJSON(&a.Refusal), &a.Result} },
+	key:     func(a *shop.Answer) shop.ID { return a.ID },
+}
+
+// Answer returns the outcome of an asynchronous request, or nil if there is none.
+func (db *DB) Answer(ctx context.Context, id shop.ID) (*shop.Answer, error) {
+	return answers.get(ctx, db, id, nil)
+}
+
+// PruneAnswers deletes the outcomes of the requests made before a time.
+func (db *DB) PruneAnswers(ctx context.Context, before time.Time) error {
+	return db.prune(ctx, "answers", "id", int64(firstID(before)))
+}
+
+// MadeAt returns when an id was made.
+func MadeAt(id shop.ID) time.Time {
+	return time.UnixMilli(int64(id>>(sequenceBits+nodeBits)) + idEpoch).UTC()
+}

@@ -1,0 +1,59 @@
+package store
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"doorbuster/internal/shop"
+)
+
+var webhooks = table[shop.ID, shop.Webhook]{
+	name:    "webhooks",
+	columns: "id, created_at, url, events, secret",
+	fields: func(w *shop.Webhook) []any {
+		return []any{&w.ID, millis{&w.CreatedAt}, &w.URL, asJSON(&w.Events), &w.Secret}
+	},
+	key: func(w *shop.Webhook) shop.ID { return w.ID },
+}
+
+var deliveries = table[shop.ID, shop.Delivery]{
+	name:    "deliveries",
+	columns: "id, webhook_id, event_id, event_type, sent_at, duration_ms, status, failure",
+	fields: func(d *shop.Delivery) []any {
+		return []any{&d.ID, &d.Webhook, &d.Event, &d.Type, millis{&d.At}, &d.DurationMS, &d.Status, &d.Error}
+	},
+	key: func(d *shop.Delivery) shop.ID { return d.ID },
+}
+
+// Webhook returns a webhook, with its secret.
+func (db *DB) Webhook(ctx context.Context, id shop.ID) (*shop.Webhook, error) {
+	return webhooks.get(ctx, db, id, shop.NoWebhook(id))
+}
+
+// Webhooks returns every webhook, oldest first.
+func (db *DB) Webhooks(ctx context.Context) ([]*shop.Webhook, error) {
+	return webhooks.find(ctx, db, "ORDER BY id")
+}
+
+// LogDeliveries adds to the delivery log.
+func (db *DB) LogDeliveries(log []*shop.Delivery) error {
+	if len(log) == 0 {
+		return nil
+	}
+	return db.write(deliveries.insert(log...))
+}
+
+// Deliveries returns up to limit of a webhook's deliveries, newest first,
+// starting after the given id if that is not zero.
+func (db *DB) Deliveries(ctx context.Context, webhook, after shop.ID, limit int) ([]*shop.Delivery, error) {
+	if after == 0 {
+		after = math.MaxInt64
+	}
+	return deliveries.find(ctx, db, "WHERE webhook_id = ? AND id < ? ORDER BY id DESC LIMIT ?", webhook, after, limit)
+}
+
+// PruneDeliveries deletes the log of deliveries made before a time.
+func (db *DB) PruneDeliveries(ctx context.Context, before time.Time) error {
+	return db.prune(ctx, "deliveries", "id", int64(firstID(before)))
+}

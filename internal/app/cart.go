@@ -15,7 +15,11 @@ const forgetStep = 500
 
 // buyerOf is the caller as the rules see them.
 func buyerOf(caller auth.Caller) shop.Buyer {
-	return shop.Buyer{Shopper: caller.Shopper, Operator: caller.Scope != "", Verified: caller.Verified}
+	buyer := shop.Buyer{Shopper: caller.Shopper, Operator: caller.Scope != "", Verified: caller.Verified}
+	if caller.Verified {
+		buyer.Email = string(caller.Login)
+	}
+	return buyer
 }
 
 // Cart returns the caller's cart at the prices of the moment.

@@ -32,25 +32,6 @@ type Category struct {
 	Products int64  `json:"products" doc:"How many of its products the caller can see."`
 }
 
-// Availability says whether a variant can be had, and if not, whether it is worth waiting.
-type Availability string
-
-const (
-	InStock Availability = "in_stock"
-	AllHeld Availability = "all_held" // in unpaid orders, which may yet expire
-	SoldOut Availability = "sold_out"
-)
-
-func (s Stock) availability() Availability {
-	switch {
-	case s.Available > 0:
-		return InStock
-	case s.Held > 0:
-		return AllHeld
-	}
-	return SoldOut
-}
-
 // Size is roughly how many bytes the product takes up on a page.
 func (p *Product) Size() int {
 	size := SmallCommand + len(p.Title) + len(p.Description) + len(p.Terms) + len(p.Choices)*(SmallCommand+len(p.Title))

@@ -22,6 +22,7 @@ type request struct {
 	raw            string // sent if there is no body
 	token          string
 	idempotencyKey string
+	prefer         string
 }
 
 func call(method, path string, body object) request {
@@ -87,6 +88,9 @@ func (n *node) exchange(answer *reply) error {
 	}
 	if r.raw != "" {
 		outgoing.Header.Set("Content-Type", "application/json")
+	}
+	if r.prefer != "" {
+		outgoing.Header.Set("Prefer", r.prefer)
 	}
 	if r.token != "" {
 		outgoing.Header.Set("Authorization", "Bearer "+r.token)

@@ -28,7 +28,9 @@ func signIn(email string) request {
 	return post("/sessions", object{"email": email, "password": goodPassword}).as("")
 }
 
-func signOut(token string) request { return call(http.MethodDelete, "/sessions/current", nil).as(token) }
+func signOut(token string) request {
+	return call(http.MethodDelete, "/sessions/current", nil).as(token)
+}
 
 func changePassword(token, from, to string) request {
 	return post("/account/password", object{"old_password": from, "new_password": to}).as(token)

@@ -52,6 +52,7 @@ func New(shopApp *app.App, log *slog.Logger, version string) http.Handler {
 	s.attentionRoutes()
 	s.webhookRoutes()
 	s.asyncRoutes()
+	s.orderPageRoutes()
 	s.shopRoutes()
 	s.healthRoutes()
 	s.referenceRoutes()

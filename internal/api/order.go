@@ -37,13 +37,11 @@ type extension struct {
 func (s *server) orderRoutes() {
 	const tag = "Orders"
 
-	handle(s, endpoint{
+	handleAsync(s, endpoint{
 		route: "POST /orders", id: "place-order", tag: tag, who: shoppersOr(auth.Sell), status: http.StatusCreated, hot: true,
 		summary: "Place an order",
 		detail:  "Holds every item or none. The units come back by themselves unless the order is paid in time: 10 minutes by default.",
-	}, func(ctx context.Context, r *app.Request, in *body[shop.PlaceOrder]) (shop.Order, error) {
-		return s.app.PlaceOrder(ctx, r, in.Body)
-	})
+	}, s.app.PlaceOrder, s.app.PlaceOrderLater)
 
 	handle(s, endpoint{
 		route: "GET /orders", id: "list-orders", tag: tag, who: shoppersOr(auth.Read), summary: "List orders, newest first",

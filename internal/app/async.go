@@ -26,6 +26,7 @@ type Ticket string
 
 // PlaceOrderLater is PlaceOrder for a caller who does not wait.
 func (a *App) PlaceOrderLater(ctx context.Context, r *Request, order shop.PlaceOrder) (Ticket, error) {
+	order.Buyer = buyerOf(r.Caller) // what is valid depends on who asks
 	return later(ctx, a, r, order, a.PlaceOrder, shop.Event{})
 }
 

@@ -26,10 +26,14 @@ func (a *App) startOutbox(ctx context.Context) {
 	a.every(ctx, dispatchEvery, "dispatch events", a.dispatch)
 	a.every(ctx, time.Hour, "prune events", a.pruneEvents)
 	a.every(ctx, pollEvery, "follow webhooks", (&webhookWorkers{app: a, stop: map[shop.ID]func(){}}).follow)
+	a.workMail(ctx, orderMailKind, a.writeOrderMail)
 }
 
 // outlets returns the kinds of task that this node is set up for.
 func (a *App) outlets() (kinds []shop.TaskKind) {
+	if a.SendsMail() {
+		kinds = append(kinds, orderMailKind)
+	}
 	return kinds
 }
 
@@ -102,6 +106,9 @@ func (who audience) plan(ids []shop.ID, bundles map[shop.ID]*shop.Bundle) (tasks
 			if slices.ContainsFunc(bundle.Events, webhook.Wants) {
 				tasks, wanted = append(tasks, webhook.Deliver(id)), true
 			}
+		}
+		if slices.Contains(who.outlets, orderMailKind) {
+			tasks = append(tasks, orderMails(bundle)...)
 		}
 		if wanted {
 			keep = append(keep, id)

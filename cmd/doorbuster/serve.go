@@ -21,6 +21,7 @@ type serveCmd struct {
 	dbFlag
 	currencyFlag
 	outsideFlags
+	stripeFlags
 	CORSOrigin []api.Origin `name:"cors-origin" help:"A site whose pages may call the API, such as https://shop.example.com. Repeatable." placeholder:"ORIGIN"`
 
 	APIKey   string     `name:"api-key" help:"An admin key of 24 characters or more. Give it in the environment: other users can see flags." placeholder:"KEY"`
@@ -31,7 +32,7 @@ type serveCmd struct {
 func (c *serveCmd) Run(ctx context.Context) error {
 	log := slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel}))
 	config := app.Config{DB: c.DB, APIKey: c.APIKey, Log: log, SetUp: shop.SetUp{Currency: c.currency(), Scratch: c.Scratch}}
-	config.Outside = c.outside()
+	config.Outside, config.Stripe = c.outside(), c.stripe()
 	return withShop(ctx, config, func(shopApp *app.App) error {
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
 		if err != nil {

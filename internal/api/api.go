@@ -46,6 +46,7 @@ func New(shopApp *app.App, log *slog.Logger, version string) http.Handler {
 	s.stockRoutes()
 	s.cartRoutes()
 	s.orderRoutes()
+	s.paymentRoutes()
 	s.couponRoutes()
 	s.saleRoutes()
 	s.sessionRoutes()

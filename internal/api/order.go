@@ -22,7 +22,7 @@ func (p IDPath) id() shop.ID {
 
 type orderQuery struct {
 	Paging
-	Status    shop.Status     `query:"status" enum:"pending,paid,fulfilled,expired,cancelled"`
+	Status    shop.Status     `query:"status" enum:"pending,confirmed,paid,fulfilled,expired,cancelled"`
 	Reference string          `query:"reference" maxLength:"255" doc:"Only orders that were placed with this reference."`
 	Customer  shop.CustomerID `query:"customer_id" maxLength:"200" doc:"Operators only. Only this customer's orders."`
 }
@@ -71,7 +71,7 @@ func (s *server) orderRoutes() {
 
 	handle(s, endpoint{
 		route: "POST /orders/{id}/cancel", id: "cancel-order", tag: tag, who: shoppersOr(auth.Sell),
-		summary: "Cancel an order", detail: "The units of a pending or paid order become available again. A shopper can cancel only a pending order.",
+		summary: "Cancel an order", detail: "Its units become available again, and what was paid is refunded. A shopper can cancel only a pending order.",
 	}, onOrder(s.app.CancelOrder))
 
 	handle(s, endpoint{

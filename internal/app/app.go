@@ -26,6 +26,7 @@ type Config struct {
 	Log    *slog.Logger
 
 	Outside Outside
+	Stripe  StripeConfig
 }
 
 // An App is one shop, open for business.
@@ -38,6 +39,7 @@ type App struct {
 	catalog *catalog
 	watch   profileWatch
 	outside outside
+	till    till
 	identity
 
 	// Each lane has its own queue and committer, so a flood in one delays no other.
@@ -78,6 +80,9 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 		return err
 	}
 	if err := a.openIdentity(ctx); err != nil {
+		return err
+	}
+	if err := a.openTill(config.Stripe); err != nil {
 		return err
 	}
 	if a.newID, err = a.db.NewIDs(); err != nil {

@@ -45,7 +45,7 @@ func (a *App) SetInCart(ctx context.Context, caller auth.Caller, item shop.Item)
 
 // CheckOut turns the caller's cart into an order.
 func (a *App) CheckOut(ctx context.Context, r *Request, checkout shop.Checkout) (shop.Order, error) {
-	checkout.Buyer = buyerOf(r.Caller)
+	checkout.Buyer, checkout.StripeAccepts = buyerOf(r.Caller), a.till.accepts
 	return a.runOrder(ctx, a.orders, r, "check out", shop.CheckOutCart{Checkout: checkout})
 }
 

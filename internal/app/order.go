@@ -15,6 +15,7 @@ func (a *App) PlaceOrder(ctx context.Context, r *Request, order shop.PlaceOrder)
 	if order.Buyer = buyerOf(r.Caller); order.Buyer.Operator && order.CustomerID != "" {
 		order.Buyer.Shopper = order.CustomerID.Shopper()
 	}
+	order.StripeAccepts = a.till.accepts
 	return a.runOrder(ctx, a.orders, r, "place order", order)
 }
 
@@ -47,23 +48,36 @@ func (a *App) ExtendOrder(ctx context.Context, r *Request, id shop.ID, holdSecon
 // the order's progress, so a replay gets the rest from the order itself.
 func (a *App) runOrder(ctx context.Context, lane *commit.Lane, r *Request, name string, command shop.Command[shop.Order]) (shop.Order, error) {
 	result, err := run(ctx, lane, r, name, command)
-	if err != nil || !r.Replayed {
+	if err != nil {
 		return result, err
+	}
+	if !r.Replayed {
+		a.sayHowToPay(&result)
+		if lane == a.orders {
+			a.linkAhead(ctx, &result)
+		}
+		return result, nil
 	}
 	order, err := a.db.Order(ctx, result.ID)
 	if err != nil {
 		return shop.Order{}, err
 	}
 	order.Progress = result.Progress
+	a.sayHowToPay(order)
 	return *order, nil
 }
 
 // Order returns an order. To a shopper, another's does not exist.
-func (a *App) Order(ctx context.Context, caller auth.Caller, id shop.ID) (*shop.Order, error) {
+func (a *App) Order(ctx context.Context, caller auth.Caller, id shop.ID) (order *shop.Order, err error) {
 	if caller.Shopper != "" {
-		return a.db.OrderOf(ctx, caller.Shopper, id)
+		order, err = a.db.OrderOf(ctx, caller.Shopper, id)
+	} else {
+		order, err = a.db.Order(ctx, id)
 	}
-	return a.db.Order(ctx, id)
+	if err == nil {
+		a.sayHowToPay(order)
+	}
+	return order, err
 }
 
 // An OrderFilter selects orders.
@@ -77,5 +91,8 @@ func (a *App) Orders(ctx context.Context, caller auth.Caller, filter OrderFilter
 		return Page[*shop.Order]{}, err
 	}
 	found, err := a.db.Orders(ctx, filter, afterID, limit+1)
+	for _, order := range found {
+		a.sayHowToPay(order)
+	}
 	return pageOf(found, limit, func(o *shop.Order) string { return o.ID.String() }), err
 }

@@ -29,6 +29,7 @@ func (a *App) StartUpkeep() {
 	a.every(ctx, pruneEvery, "prune answers", a.pruneAnswers)
 	a.startOutbox(ctx)
 	a.startIdentity(ctx)
+	a.workPayments(ctx)
 }
 
 // every runs a job now, and again after each pause. It logs only the first of a run of failures.

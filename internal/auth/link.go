@@ -11,6 +11,7 @@ type Purpose string
 
 const (
 	OrderPage    Purpose = "ord_"
+	PaymentPage  Purpose = "pay_"
 	AsyncRequest Purpose = "req_"
 )
 

@@ -27,6 +27,7 @@ type Book struct {
 
 	// Read after the locks.
 	Receipts Rows[Digest, Receipt]
+	Ledgers  Rows[ID, Ledger]
 	Settings Settings
 
 	// Only ever added to.
@@ -76,7 +77,7 @@ type Keys struct {
 
 func (k *Keys) peeking() *Keys { return &Keys{book: k.book, peek: true} }
 
-// Order locks an order, the variants on it and the tallies that it counts in.
+// Order locks an order, the variants on it and the tallies that it counts in, and reads its ledger.
 func (k *Keys) Order(id ID) {
 	if order := k.book.Orders.want(k, id); order != nil {
 		for i := range order.Items {
@@ -84,6 +85,7 @@ func (k *Keys) Order(id ID) {
 		}
 		k.claims(order.Claims...)
 	}
+	k.book.Ledgers.want(k, id)
 }
 
 // Product locks a product, its variants and the catalog version.

@@ -7,6 +7,7 @@ type EventType string
 
 const (
 	OrderPlaced    EventType = "order.placed"
+	OrderConfirmed EventType = "order.confirmed"
 	OrderPaid      EventType = "order.paid"
 	OrderExtended  EventType = "order.extended"
 	OrderExpired   EventType = "order.expired"
@@ -16,6 +17,12 @@ const (
 	StockSoldOut   EventType = "stock.sold_out"
 	StockRestocked EventType = "stock.restocked"
 
+	PaymentSucceeded  EventType = "payment.succeeded"
+	PaymentLinkFailed EventType = "payment.failed"
+	RefundCreated     EventType = "refund.created"
+	RefundSent        EventType = "refund.succeeded"
+	RefundBounced     EventType = "refund.failed"
+
 	// StockDeductionFailed tells of an asynchronous deduction that was refused.
 	StockDeductionFailed EventType = "stock.deduction_failed"
 )
@@ -23,8 +30,9 @@ const (
 // EventTypes lists every type.
 func EventTypes() []EventType {
 	return []EventType{
-		OrderPlaced, OrderPaid, OrderExtended, OrderExpired, OrderCancelled, OrderFulfilled,
+		OrderPlaced, OrderConfirmed, OrderPaid, OrderExtended, OrderExpired, OrderCancelled, OrderFulfilled,
 		StockDeducted, StockDeductionFailed, StockSoldOut, StockRestocked,
+		PaymentSucceeded, PaymentLinkFailed, RefundCreated, RefundSent, RefundBounced,
 	}
 }
 
@@ -45,6 +53,9 @@ type Event struct {
 	Order    ID        `json:"order,omitzero"`
 	SKU      SKU       `json:"sku,omitzero"`
 	Quantity int64     `json:"quantity,omitzero"`
+	Payment  ID        `json:"payment,omitzero"`
+	Refund   ID        `json:"refund,omitzero"`
+	Amount   Money     `json:"amount,omitzero"`
 	Request  string    `json:"request,omitzero"` // the asynchronous request that was refused
 	Code     Code      `json:"code,omitzero"`    // and why
 }

@@ -10,6 +10,7 @@ type Status string
 
 const (
 	Pending   Status = "pending"
+	Confirmed Status = "confirmed" // to be paid on delivery
 	Paid      Status = "paid"
 	Fulfilled Status = "fulfilled"
 	Expired   Status = "expired"
@@ -21,7 +22,7 @@ func (s Status) place() Place {
 	switch s {
 	case Pending:
 		return Held
-	case Paid, Fulfilled:
+	case Confirmed, Paid, Fulfilled:
 		return Sold
 	default:
 		return Available
@@ -36,12 +37,16 @@ type Order struct {
 	Total     Money     `json:"total"`
 	Terms
 	Claims []Claim `json:"-"`
+
+	// Derived for a pending order when it is shown, and never stored.
+	PaymentURL          string `json:"payment_url,omitzero" doc:"Where to send the buyer to pay. It is private, and does not change."`
+	PaymentInstructions string `json:"payment_instructions,omitzero" doc:"How to pay a manual order."`
 }
 
 // Progress is an order's id and all that can change after it is placed.
 type Progress struct {
 	ID        ID        `json:"id"`
-	Status    Status    `json:"status" enum:"pending,paid,fulfilled,expired,cancelled"`
+	Status    Status    `json:"status" enum:"pending,confirmed,paid,fulfilled,expired,cancelled"`
 	ExpiresAt time.Time `json:"expires_at,omitzero" doc:"When the hold ends. Only a pending order has one."`
 	Refunded  Money     `json:"refunded"`
 }
@@ -50,6 +55,7 @@ type Progress struct {
 type Terms struct {
 	Items []Line `json:"items"`
 	Breakdown
+	Payment   Method    `json:"payment" enum:"stripe,cash_on_delivery,manual,test"`
 	Address   *Address  `json:"address,omitzero"`
 	Shopper   ShopperID `json:"shopper,omitzero" doc:"Who placed it: guest:..., account:ID, or customer: and your customer_id."`
 	Reference string    `json:"reference,omitzero" doc:"Your own name for the order."`
@@ -120,37 +126,48 @@ func (o OnOrder) Needs(keys *Keys) { keys.Order(o.ID) }
 type PayOrder struct{ OnOrder }
 
 func (p PayOrder) Apply(book *Book) (Order, error) {
-	order, err := book.order(p.ID, "paid", Pending, Expired)
+	order, err := book.order(p.ID, "paid", Pending, Confirmed, Expired)
 	if err != nil {
 		return Order{}, err
 	}
 	if order.Status == Expired {
+		if book.ledger(order).taken() != nil {
+			return Order{}, Refuse(CodeWrongState, "order %s was paid too late and refunded, so it cannot be paid again", p.ID)
+		}
 		if err := book.canRetake(order); err != nil {
 			return Order{}, err
 		}
 	}
+	book.takeOutside(order)
 	return book.advance(order, Paid, OrderPaid), nil
 }
 
-// FulfillOrder records that a paid order was shipped.
+// FulfillOrder records that an order was shipped. For cash on delivery, that is also its payment.
 type FulfillOrder struct{ OnOrder }
 
 func (f FulfillOrder) Apply(book *Book) (Order, error) {
-	order, err := book.order(f.ID, "fulfilled", Paid)
+	order, err := book.order(f.ID, "fulfilled", Confirmed, Paid)
 	if err != nil {
 		return Order{}, err
+	}
+	if len(book.ledger(order).unrefunded(order)) == 0 {
+		return Order{}, Refuse(CodeWrongState, "every unit of order %s has been refunded, so it cannot be fulfilled", f.ID)
+	}
+	if order.Status == Confirmed {
+		book.takeOutside(order)
 	}
 	return book.advance(order, Fulfilled, OrderFulfilled), nil
 }
 
 // CancelOrder ends an order that has not shipped, and makes its units available.
+// What was paid and not yet refunded is refunded.
 type CancelOrder struct {
 	OnOrder
 	ByShopper bool // who may cancel only a pending order
 }
 
 func (c CancelOrder) Apply(book *Book) (Order, error) {
-	from := []Status{Pending, Paid}
+	from := []Status{Pending, Confirmed, Paid}
 	if c.ByShopper {
 		from = []Status{Pending}
 	}
@@ -158,8 +175,12 @@ func (c CancelOrder) Apply(book *Book) (Order, error) {
 	if err != nil {
 		return Order{}, err
 	}
+	book.closeLink(order)
 	if order.Status == Paid {
-		order.Refunded = order.Total
+		// Refunds say which units come back, which leaves advance nothing to move.
+		book.refundRest(order)
+		book.count(order.Claims, -1)
+		order.Status = Cancelled
 	}
 	return book.advance(order, Cancelled, OrderCancelled), nil
 }
@@ -195,5 +216,9 @@ func (e ExpireOrder) Apply(book *Book) (Order, error) {
 	if order.ExpiresAt.After(book.Now) {
 		return Order{}, Refuse(CodeWrongState, "the hold of order %s has not ended", e.ID)
 	}
+	if book.keepHold(order) {
+		return *order, nil
+	}
+	book.closeLink(order)
 	return book.advance(order, Expired, OrderExpired), nil
 }

@@ -43,12 +43,6 @@ func validateHold(seconds int64) error { return within("hold_seconds", seconds, 
 
 func (b *Book) after(seconds int64) time.Time { return b.Now.Add(time.Duration(seconds) * time.Second) }
 
-// A Method is a way to pay.
-type Method string
-
-// Manual orders stay pending until an operator marks them paid, or they expire.
-const Manual Method = "manual"
-
 // Checkout is what a buyer says to order some items, whether or not they come from a cart.
 type Checkout struct {
 	Buyer         Buyer      `json:"-"`
@@ -56,14 +50,14 @@ type Checkout struct {
 	Address       *Address   `json:"address,omitzero" doc:"Required of shoppers once the shop has shipping zones or tax rates."`
 	Coupon        CouponCode `json:"coupon,omitzero"`
 	ExpectedTotal *Money     `json:"expected_total,omitzero" doc:"The total that the buyer saw. Any other is refused with price_changed."`
-	Payment       Method     `json:"payment,omitzero"`
+	Payment       Method     `json:"payment,omitzero" enum:"stripe,cash_on_delivery,manual,test" doc:"A shopper's default is the first method that the shop offers, and an operator's is manual."`
+
+	// StripeAccepts refuses a total that Stripe would. It is nil on a node that has no Stripe key.
+	StripeAccepts func(Money, Currency) error `json:"-"`
 }
 
 func (c Checkout) validate() error {
-	if c.Payment != "" && c.Payment != Manual {
-		return Invalid("payment %.40q is not a method that the shop offers", c.Payment)
-	}
-	return cmp.Or(validateEmail(strings.TrimSpace(c.Email)), validateIfSet(c.Address, Address.validate))
+	return cmp.Or(cmp.Or(c.Payment, Manual).validate(), validateEmail(strings.TrimSpace(c.Email)), validateIfSet(c.Address, Address.validate))
 }
 
 // PlaceOrder holds every one of its items for a buyer, or none of them.
@@ -109,10 +103,15 @@ func (p PlaceOrder) Needs(keys *Keys) {
 	if p.Coupon != "" {
 		keys.coupon(p.Coupon, p.Buyer.names(p.Email))
 	}
+	keys.claims(p.cashClaims(&keys.book.Settings)...)
 }
 
 func (p PlaceOrder) Apply(book *Book) (Order, error) {
 	order, err := p.draft(book)
+	if err != nil {
+		return Order{}, err
+	}
+	status, err := p.arrangePayment(book, order)
 	if err != nil {
 		return Order{}, err
 	}
@@ -125,7 +124,14 @@ func (p PlaceOrder) Apply(book *Book) (Order, error) {
 		shopper.Unpaid = append(shopper.Unpaid, order.ID)
 		book.saveShopper(shopper)
 	}
-	return book.advance(order, Pending, OrderPlaced), nil
+	placed := book.advance(order, status, OrderPlaced)
+	switch status {
+	case Confirmed:
+		book.advance(order, status, OrderConfirmed)
+	case Paid:
+		book.advance(order, status, OrderPaid)
+	}
+	return placed, nil
 }
 
 // draft returns the order as it would be placed, and changes nothing.
@@ -142,7 +148,7 @@ func (p PlaceOrder) draft(book *Book) (*Order, error) {
 		refusal.Total = new(quote.Total)
 		return nil, refusal
 	}
-	hold := int64(DefaultHoldSeconds)
+	hold := book.Settings.Payments.holdSeconds(p.method(&book.Settings))
 	setIfSet(&hold, p.HoldSeconds)
 	return &Order{
 		Progress:  Progress{ExpiresAt: book.after(hold)},

@@ -16,9 +16,13 @@ type Policy struct {
 	ShippingZones      []Zone    `json:"shipping_zones" required:"false" doc:"With none, shipping is free to anywhere."`
 	TaxRates           []TaxRate `json:"tax_rates" required:"false"`
 	PricesIncludeTax   bool      `json:"prices_include_tax" required:"false" doc:"Tax is part of every price, instead of being added to it."`
+
+	Payments PaymentPolicy `json:"payments" required:"false"`
 }
 
-func defaultPolicy() Policy { return Policy{MaxUnitsPerVariant: 10, MaxUnpaidOrders: 3} }
+func defaultPolicy() Policy {
+	return Policy{MaxUnitsPerVariant: 10, MaxUnpaidOrders: 3, Payments: defaultPaymentPolicy()}
+}
 
 func (p *Policy) validate() error {
 	return cmp.Or(
@@ -53,7 +57,7 @@ func (e EditPolicy) Apply(book *Book) (Settings, error) {
 			return Settings{}, Invalid("the settings cannot be read: %v", err)
 		}
 	}
-	if err := policy.validate(); err != nil {
+	if err := cmp.Or(policy.validate(), policy.Payments.validate(profile.Scratch)); err != nil {
 		return Settings{}, err
 	}
 	profile.Policy = policy

@@ -54,13 +54,14 @@ type memoryShop struct {
 	variants  memoryTable[shop.SKU, shop.Variant]
 	profiles  memoryTable[shop.ID, shop.Profile]
 	receipts  memoryTable[shop.Digest, shop.Receipt]
+	ledgers   map[shop.ID]*shop.Ledger
 	movements []shop.Movement
 	events    []shop.Event
 	lastID    shop.ID
 }
 
 func newMemoryShop(skus []shop.SKU, price shop.Money) *memoryShop {
-	s := new(memoryShop)
+	s := &memoryShop{ledgers: map[shop.ID]*shop.Ledger{}}
 	s.profiles.Stored = map[shop.ID]shop.Profile{shop.ProfileID: {ID: shop.ProfileID, Settings: shop.DefaultSettings()}}
 	s.variants.Stored = map[shop.SKU]shop.Variant{}
 	for _, sku := range skus {
@@ -102,6 +103,10 @@ func (s *memoryShop) commit(t *rapid.T, now time.Time, batch ...anyCommand) (ans
 			command.needs(book.Keys())
 		}
 		more = s.orders.load(&book.Orders) || s.variants.load(&book.Variants) || s.profiles.load(&book.Profiles) || s.receipts.load(&book.Receipts)
+	}
+	for _, order := range book.Ledgers.TakeWanted() {
+		s.ledgers[order] = cmp.Or(s.ledgers[order], &shop.Ledger{Order: order})
+		book.Ledgers.Found(order, s.ledgers[order])
 	}
 	for _, command := range batch {
 		answers = append(answers, command.apply(book))

@@ -26,6 +26,9 @@ type Claim struct {
 	Tally TallyKey `json:"tally"`
 	Count int64    `json:"n"`
 	Limit int64    `json:"max,omitzero"` // zero for none
+
+	// UntilPaid ends the claim sooner: once the order is paid for.
+	UntilPaid bool `json:"until_paid,omitzero"`
 }
 
 // personalClaims makes the same claim on each name that a buyer goes by.

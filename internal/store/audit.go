@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -37,7 +38,7 @@ func (db *DB) Audit(ctx context.Context) (Audit, error) {
 	if err != nil {
 		return Audit{}, db.fault(err)
 	}
-	for _, check := range append(stockChecks(), db.orderChecks()...) {
+	for _, check := range slices.Concat(stockChecks(), db.orderChecks(), db.moneyChecks()) {
 		err := each(ctx, tx, fmt.Sprintf("%s LIMIT %d", check.query, maxDifferences), nil, func(rows *sql.Rows) error {
 			finding, err := check.describe(rows)
 			audit.Differences = append(audit.Differences, finding)
@@ -107,13 +108,16 @@ func term(field string) string { return "COALESCE(JSON_EXTRACT(terms, '$." + fie
 func (d dialect) orderChecks() []check {
 	lines := fmt.Sprintf(d.jsonList, "orders.terms", "$.items")
 	return []check{{
-		"order %s, variant %q: its status calls for %s held and %s sold, but the log gives %s and %s",
+		"order %s, variant %q: its status and refunds call for %s held and %s sold, but the log gives %s and %s",
 		`SELECT * FROM (
 			SELECT id, sku, SUM(h) AS h, SUM(s) AS s, SUM(lh) AS lh, SUM(ls) AS ls FROM (
 				SELECT orders.id, ` + d.text("sku") + ` AS sku,
 					(` + d.number("quantity") + `) * (status = 'pending') AS h,
-					(` + d.number("quantity") + `) * (status IN ('paid', 'fulfilled')) AS s, 0 AS lh, 0 AS ls
+					(` + d.number("quantity") + `) * (status IN ('confirmed', 'paid', 'fulfilled')) AS s, 0 AS lh, 0 AS ls
 				FROM orders, ` + lines + `
+				UNION ALL
+				SELECT order_id, ` + d.text("sku") + `, 0, (` + d.number("quantity") + `) * ((orders.status = 'cancelled') - restock), 0, 0
+				FROM refunds JOIN orders ON orders.id = order_id, ` + d.refundItems() + `
 				UNION ALL
 				SELECT order_id, sku, 0, 0, ` + into(2) + `, ` + into(3) + ` FROM movements WHERE order_id <> 0
 			) AS sides GROUP BY id, sku
@@ -136,12 +140,9 @@ func (d dialect) orderChecks() []check {
 			) AS sides GROUP BY tally
 		) AS sums WHERE t <> c`,
 	}, {
-		"order %s: is %s with a total of %s, but %s is refunded",
-		"SELECT id, status, total, refunded FROM orders WHERE refunded NOT BETWEEN 0 AND total OR (refunded > 0 AND status IN ('pending', 'expired'))",
-	}, {
 		"order %s: is %s with a hold until %s",
 		`SELECT id, status, expires_at FROM orders
-		WHERE (status = 'pending') <> (expires_at > 0) OR status NOT IN ('pending', 'paid', 'fulfilled', 'expired', 'cancelled')`,
+		WHERE (status = 'pending') <> (expires_at > 0) OR status NOT IN ('pending', 'confirmed', 'paid', 'fulfilled', 'expired', 'cancelled')`,
 	}, {
 		"order %s: is in the log of variant %q, but does not exist",
 		"SELECT DISTINCT order_id, sku FROM movements WHERE order_id <> 0 AND NOT EXISTS (SELECT 1 FROM orders WHERE id = order_id)",

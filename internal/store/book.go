@@ -104,6 +104,7 @@ func (d *dialect) nextLocks(book *shop.Book, lock access) (script []statement, l
 func (d *dialect) afterLocks(book *shop.Book) []statement {
 	return slices.Concat(
 		receipts.load(d, &book.Receipts, unlocked),
+		loadLedgers(book),
 		orders.peek(&book.Orders),
 		coupons.peek(&book.Coupons),
 		variants.peek(&book.Variants),
@@ -122,6 +123,7 @@ func (tx *Tx) Commit(book *shop.Book) error {
 		shoppers.save(d, &book.Shoppers),
 		orders.save(d, &book.Orders),
 		saveLabels(book),
+		saveLedgers(d, book),
 		sales.save(d, &book.Sales),
 		coupons.save(d, &book.Coupons),
 		tallies.save(d, &book.Tallies),

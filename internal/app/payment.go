@@ -1,0 +1,192 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"doorbuster/internal/auth"
+	"doorbuster/internal/commit"
+	"doorbuster/internal/payment"
+	"doorbuster/internal/shop"
+)
+
+// StripeConfig names a Stripe account.
+type StripeConfig = payment.StripeConfig
+
+// The paths of an order's payment URL, which is PayPath, its id, a slash and a token; and of the pages below it.
+const (
+	PayPath    = "/pay/"
+	ReturnPage = payment.ReturnPage
+	TestPage   = payment.TestPage
+)
+
+const (
+	// A link is made ahead of its shopper's visit at up to half of Stripe's pace.
+	// The other orders of a rush write nothing, and cost no call, until somebody asks to pay.
+	aheadPerSecond = 10
+	aheadBurst     = 100
+
+	// Up to maxLingering visits at once wait a little for the gateway, to spare a lone shopper the waiting page.
+	maxLingering = 16
+	lingerFor    = 2 * time.Second
+	lingerPoll   = 50 * time.Millisecond
+)
+
+// A till is what a node takes money with.
+type till struct {
+	stripe    *payment.Stripe                       // nil without a key
+	accepts   func(shop.Money, shop.Currency) error // likewise
+	ahead     *rate.Limiter
+	lingering chan struct{}
+}
+
+func (a *App) openTill(config StripeConfig) error {
+	if err := config.Validate(); err != nil {
+		return err
+	}
+	a.till = till{ahead: rate.NewLimiter(aheadPerSecond, aheadBurst), lingering: make(chan struct{}, maxLingering)}
+	if config.Key != "" {
+		a.till.stripe, a.till.accepts = payment.NewStripe(config, a.db.TakeTurn), payment.StripeAccepts
+	}
+	return nil
+}
+
+// PaymentMethods returns the ways in which shoppers may pay, the default first.
+func (a *App) PaymentMethods() []shop.Method {
+	return a.profile().Payments.Offered(a.till.stripe != nil)
+}
+
+func (a *App) paymentURL(order shop.ID) string {
+	return a.PublicURL() + PayPath + order.String() + "/" + a.sessions.signer.Seal(auth.PaymentPage, order.String())
+}
+
+// sayHowToPay fills in the fields of an order that are derived, not stored.
+func (a *App) sayHowToPay(order *shop.Order) {
+	switch {
+	case order.Status != shop.Pending:
+	case order.Payment.Online():
+		order.PaymentURL = a.paymentURL(order.ID)
+	default:
+		order.PaymentInstructions = a.profile().Payments.InstructionsFor(order.ID)
+	}
+}
+
+// linkAhead has a new order's link made, if there is pace to spare. Nothing
+// waits for this or depends on it: the first visit to the payment URL does the same.
+func (a *App) linkAhead(ctx context.Context, order *shop.Order) {
+	if order.PaymentURL != "" && a.till.ahead.Allow() {
+		commit.Submit(context.WithoutCancel(ctx), a.payments, shop.StartPayment{OnOrder: shop.OnOrder{ID: order.ID}, ReturnURL: order.PaymentURL})
+	}
+}
+
+// A PaymentLink is what an order's payment URL holds.
+type PaymentLink struct {
+	Order shop.ID
+	Token string
+}
+
+// A Visit is where an order's payment stands for someone who has its URL.
+type Visit struct {
+	Order *shop.Order
+	Step  shop.PayStep
+
+	// Next is the gateway's page at StepPay, and the shop's return URL, if it has one, once the order is paid.
+	Next string
+
+	ledger *shop.Ledger
+}
+
+func (a *App) visit(ctx context.Context, link PaymentLink) (v Visit, err error) {
+	if !a.sessions.signer.Sealed(auth.PaymentPage, link.Order.String(), link.Token) {
+		return v, shop.NoOrder(link.Order)
+	}
+	// The ledger first: an order is then never older than the payment that moved it on.
+	if v.ledger, err = a.db.Ledger(ctx, link.Order); err != nil {
+		return v, err
+	}
+	if v.Order, err = a.db.Order(ctx, link.Order); err != nil {
+		return v, err
+	}
+	switch v.Step = v.ledger.NextStep(v.Order, time.Now()); {
+	case v.Step == shop.StepPay:
+		v.Next = v.ledger.Attempt().Link.URL
+	case v.Order.Status == shop.Paid, v.Order.Status == shop.Fulfilled:
+		v.Next = a.profile().Payments.ReturnURLOf(link.Order)
+	}
+	return v, nil
+}
+
+// linger looks again for a moment, while the visit is undecided and few others are doing the same.
+func (a *App) linger(ctx context.Context, link PaymentLink, v Visit, undecided func(Visit) bool) (_ Visit, err error) {
+	select {
+	case a.till.lingering <- struct{}{}:
+		defer func() { <-a.till.lingering }()
+	default:
+		return v, nil
+	}
+	for end := time.Now().Add(lingerFor); err == nil && undecided(v) && time.Now().Before(end); {
+		time.Sleep(lingerPoll)
+		v, err = a.visit(ctx, link)
+	}
+	return v, err
+}
+
+// OpenPayment is a shopper asking to pay. It has a link made if there is none.
+func (a *App) OpenPayment(ctx context.Context, link PaymentLink) (Visit, error) {
+	v, err := a.visit(ctx, link)
+	if err != nil || v.Step != shop.StepStart {
+		return v, err
+	}
+	if err := a.record(ctx, shop.StartPayment{OnOrder: shop.OnOrder{ID: link.Order}, ReturnURL: a.paymentURL(link.Order), Waiting: true}); err != nil {
+		return v, err
+	}
+	v.Step = shop.StepWait
+	return a.linger(ctx, link, v, func(v Visit) bool { return v.Step == shop.StepWait })
+}
+
+// Unconfirmed reports whether the buyer may have paid without the shop having heard.
+func (v Visit) Unconfirmed() bool {
+	return v.Order.Status != shop.Paid && v.Order.Status != shop.Fulfilled && v.ledger.Unsettled() != nil
+}
+
+// ReturnFromPayment is a buyer coming back from the gateway. That proves
+// nothing, so the gateway is asked, and its answer is recorded as a webhook's is.
+func (a *App) ReturnFromPayment(ctx context.Context, link PaymentLink) (Visit, error) {
+	v, err := a.visit(ctx, link)
+	if err != nil || !v.Unconfirmed() || !v.ledger.Unsettled().MayAsk(time.Now()) {
+		return v, err
+	}
+	if err := a.record(ctx, shop.AskGateway{OnPayment: shop.OnPayment{Order: link.Order, Payment: v.ledger.Unsettled().ID}}); err != nil {
+		return v, err
+	}
+	return a.linger(ctx, link, v, Visit.Unconfirmed)
+}
+
+// TestPayment is a visit to the test gateway's page. With a choice, the buyer pays or declines.
+func (a *App) TestPayment(ctx context.Context, link PaymentLink, pay *bool) (Visit, error) {
+	v, err := a.visit(ctx, link)
+	switch {
+	case err != nil:
+		return v, err
+	case v.Order.Payment != shop.TestGateway:
+		return v, shop.NoOrder(link.Order)
+	case v.Step != shop.StepPay || pay == nil:
+		return v, nil
+	}
+	return v, a.record(ctx, shop.RecordSession{SessionReport: payment.Test{}.Decide(v.ledger.Attempt(), *pay)})
+}
+
+// RefundOrder records a refund. One of a gateway's payment is sent in the background.
+func (a *App) RefundOrder(ctx context.Context, r *Request, id shop.ID, refund shop.RefundRequest) (shop.Refund, error) {
+	return run(ctx, a.payments, r, "refund order", shop.RefundOrder{OnOrder: shop.OnOrder{ID: id}, RefundRequest: refund})
+}
+
+// Ledger returns an order's payments and refunds.
+func (a *App) Ledger(ctx context.Context, id shop.ID) (*shop.Ledger, error) {
+	if _, err := a.db.Order(ctx, id); err != nil {
+		return nil, err
+	}
+	return a.db.Ledger(ctx, id)
+}

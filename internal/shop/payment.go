@@ -1,0 +1,139 @@
+package shop
+
+import "time"
+
+// The notices that payments and refunds leave for the operator.
+const (
+	NoticeNoWebhook     TaskKind = "payment.no_webhook"
+	NoticeLatePayment   TaskKind = "payment.late"
+	NoticeDoublePayment TaskKind = "payment.double"
+	NoticeLinkRefused   TaskKind = "payment.link_refused"
+	NoticeGatewayRefund TaskKind = "refund.made_at_gateway"
+	NoticeRefundFailed  TaskKind = "refund.failed"
+)
+
+func (p *Payment) event(kind EventType) Event {
+	return Event{Type: kind, Order: p.Order, Payment: p.ID, Amount: p.Amount}
+}
+
+func (b *Book) noticeOf(payment *Payment, kind TaskKind, message string) {
+	b.notice(Attention{Kind: kind, Subject: payment.ID.String(), Order: payment.Order, Message: message})
+}
+
+// taken returns the order's own payment, or nil. Any other is surplus.
+func (l *Ledger) taken() *Payment {
+	return firstOf(l.Payments, func(p *Payment) bool { return p.Status == PaymentPaid && !p.Surplus })
+}
+
+// takeOutside records money that reached the shop without a gateway.
+func (b *Book) takeOutside(order *Order) {
+	b.closeLink(order)
+	var kept []Claim
+	for _, claim := range order.Claims {
+		if claim.UntilPaid {
+			b.count([]Claim{claim}, -1)
+		} else {
+			kept = append(kept, claim)
+		}
+	}
+	order.Claims = kept
+
+	method := order.Payment
+	if method != CashOnDelivery {
+		method = Manual
+	}
+	if order.Total > 0 {
+		b.tell(b.addPayment(order, method, PaymentPaid).event(PaymentSucceeded))
+	}
+}
+
+// RecordSession acts on what a gateway says of a payment's page, whether in a
+// webhook or in answer to a call. Paid is final, so reports may come in any order.
+type RecordSession struct {
+	SessionReport
+
+	// Overdue says that a webhook should have told of a payment by now.
+	Overdue bool
+}
+
+func (RecordSession) Validate() error { return nil }
+
+func (r RecordSession) Needs(keys *Keys) { keys.Order(r.Order) }
+
+func (r RecordSession) Apply(book *Book) (struct{}, error) {
+	order, payment, err := OnPayment{r.Order, r.Payment}.find(book)
+	switch {
+	case err != nil:
+	case r.State == SessionPaid:
+		err = r.paid(book, order, payment)
+	case payment.Status == PaymentPaid, payment.Session != "" && payment.Session != r.Session:
+	case r.State == SessionClosed:
+		r.closed(book, order, payment)
+	case payment.Session == "" && r.URL != "":
+		r.opened(book, order, payment)
+	}
+	return struct{}{}, err
+}
+
+func (r RecordSession) opened(book *Book, order *Order, payment *Payment) {
+	payment.Session, payment.Link.URL = r.Session, r.URL
+	book.saveLedger(book.ledger(order))
+	if payment.Status != PaymentCreating {
+		book.startClosing(payment) // the order moved on while the link was being made
+		return
+	}
+	payment.Status = PaymentOpen
+	if until := book.Now.Add(time.Duration(payment.Link.HoldLeftMillis) * time.Millisecond); payment.Link.HoldLeftMillis > 0 && until.After(order.ExpiresAt) {
+		order.ExpiresAt = until
+		book.Orders.put(book, order.ID, order)
+	}
+}
+
+func (r RecordSession) closed(book *Book, order *Order, payment *Payment) {
+	if payment.Status == PaymentClosed {
+		return
+	}
+	payment.Status, payment.Session, payment.Link.URL = PaymentClosed, r.Session, ""
+	book.saveLedger(book.ledger(order))
+	if order.Status == Pending && payment.Link.GraceUntil.Equal(order.ExpiresAt) {
+		book.advance(order, Expired, OrderExpired)
+	}
+}
+
+func (r RecordSession) paid(book *Book, order *Order, payment *Payment) error {
+	if r.Amount != payment.Amount || r.Currency != payment.Currency {
+		return Refuse(CodeConflict, "the gateway says that payment %s was of %d %s, but %d %s was asked",
+			payment.ID, r.Amount, r.Currency, payment.Amount, payment.Currency)
+	}
+	ledger := book.ledger(order)
+	if firstOf(ledger.Payments, func(p *Payment) bool {
+		return p.Status == PaymentPaid && p.Session == r.Session && p.Intent == r.Intent
+	}) != nil {
+		return nil
+	}
+	if payment.Status == PaymentPaid || payment.Session != "" && payment.Session != r.Session {
+		// A page that the gateway made and never told of. The money is as real as any.
+		payment = book.addPayment(order, payment.Method, PaymentClosed)
+	}
+	payment.Surplus = ledger.taken() != nil
+	payment.Status, payment.Session, payment.Intent, payment.Link = PaymentPaid, r.Session, r.Intent, Link{}
+	book.saveLedger(ledger)
+	book.tell(payment.event(PaymentSucceeded))
+	book.closeLink(order)
+
+	switch {
+	case payment.Surplus:
+		book.refund(order, payment, Refund{Reason: ReasonDouble, Amount: payment.Amount})
+		book.noticeOf(payment, NoticeDoublePayment, "the order was paid twice, so the second payment is being refunded")
+	case order.Status == Pending, order.Status == Expired && book.canRetake(order) == nil:
+		book.advance(order, Paid, OrderPaid)
+	default:
+		book.refund(order, payment, Refund{Reason: ReasonLate, Amount: payment.Amount})
+		book.noticeOf(payment, NoticeLatePayment, "the payment came when the order was "+string(order.Status)+" and could no longer be had, so it is being refunded")
+	}
+	if r.Overdue {
+		book.noticeOf(payment, NoticeNoWebhook,
+			"Stripe had taken this payment, but no webhook had told of it; check the endpoint in Stripe's dashboard, and --stripe-webhook-secret")
+	}
+	return nil
+}

@@ -1,0 +1,197 @@
+package shop
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// A Method is a way to pay.
+type Method string
+
+const (
+	Stripe         Method = "stripe"
+	CashOnDelivery Method = "cash_on_delivery" // the order is confirmed at once, and never expires
+	Manual         Method = "manual"           // pending until an operator marks it paid, or it expires
+	TestGateway    Method = "test"             // moves no money; scratch shops only
+)
+
+// Online reports whether the buyer pays on a gateway's page.
+func (m Method) Online() bool { return m == Stripe || m == TestGateway }
+
+func (m Method) validate() error {
+	if !m.Online() && m != CashOnDelivery && m != Manual {
+		return Invalid("%.40q is not a way to pay: use stripe, cash_on_delivery or manual", m)
+	}
+	return nil
+}
+
+const (
+	maxInstructionsBytes = 4000
+	maxGraceSeconds      = 60 * 60
+
+	// orderPlaceholder stands for the order's id in instructions and in the return URL.
+	orderPlaceholder = "{order}"
+)
+
+// PaymentPolicy is the settings of the ways to pay.
+type PaymentPolicy struct {
+	Methods        []Method     `json:"methods" required:"false" doc:"What shoppers may use: stripe, cash_on_delivery, manual, and in a scratch shop test. The first is the default. With none they get stripe if the shop has a Stripe key, and otherwise manual."`
+	ReturnURL      string       `json:"return_url" required:"false" doc:"Where a buyer goes once they have paid. {order} becomes the order's id."`
+	Stripe         StripePolicy `json:"stripe" required:"false" doc:"These also apply to the test gateway."`
+	Manual         ManualPolicy `json:"manual" required:"false"`
+	CashOnDelivery CashPolicy   `json:"cash_on_delivery" required:"false"`
+}
+
+// StripePolicy is the settings of paying on a gateway's page.
+type StripePolicy struct {
+	HoldSeconds  int64 `json:"hold_seconds" required:"false"`
+	GraceSeconds int64 `json:"grace_seconds" required:"false" doc:"How long a hold that has ended waits for Stripe to expire its link."`
+}
+
+// ManualPolicy is the settings of paying outside the shop.
+type ManualPolicy struct {
+	HoldSeconds  int64  `json:"hold_seconds" required:"false"`
+	Instructions string `json:"instructions" required:"false" doc:"Tells the buyer how to pay. {order} becomes the order's id."`
+}
+
+// CashPolicy caps cash on delivery, since a false order costs its maker nothing.
+type CashPolicy struct {
+	MaxTotal      Money `json:"max_total" required:"false" doc:"The dearest order. It must be set to enable the method."`
+	MaxOpenOrders int64 `json:"max_open_orders" required:"false" doc:"The most confirmed orders of one shopper, and of one email address."`
+}
+
+func defaultPaymentPolicy() PaymentPolicy {
+	return PaymentPolicy{
+		Stripe:         StripePolicy{HoldSeconds: DefaultHoldSeconds, GraceSeconds: 60},
+		Manual:         ManualPolicy{HoldSeconds: DefaultHoldSeconds},
+		CashOnDelivery: CashPolicy{MaxOpenOrders: 1},
+	}
+}
+
+func (p *PaymentPolicy) validate(scratch bool) error {
+	for i, method := range p.Methods {
+		switch err := method.validate(); {
+		case err != nil:
+			return err
+		case slices.Contains(p.Methods[:i], method):
+			return Invalid("payments.methods has %s twice", method)
+		case method == TestGateway && !scratch:
+			return noTestGateway()
+		case method == CashOnDelivery && p.CashOnDelivery.MaxTotal == 0:
+			return Invalid("to enable cash_on_delivery, set payments.cash_on_delivery.max_total")
+		}
+	}
+	if address, err := url.Parse(p.ReturnURLOf(1)); p.ReturnURL != "" && (err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http") {
+		return Invalid("payments.return_url must start with https:// or http://")
+	}
+	return cmp.Or(
+		validateLine("payments.return_url", p.ReturnURL, MaxURLBytes),
+		within("payments.stripe.hold_seconds", p.Stripe.HoldSeconds, 1, MaxHoldSeconds),
+		within("payments.stripe.grace_seconds", p.Stripe.GraceSeconds, 1, maxGraceSeconds),
+		within("payments.manual.hold_seconds", p.Manual.HoldSeconds, 1, MaxHoldSeconds),
+		validateText("payments.manual.instructions", p.Manual.Instructions, maxInstructionsBytes),
+		p.CashOnDelivery.MaxTotal.validate("payments.cash_on_delivery.max_total"),
+		within("payments.cash_on_delivery.max_open_orders", p.CashOnDelivery.MaxOpenOrders, 1, MaxUnpaidOrders),
+	)
+}
+
+func noTestGateway() error {
+	return Invalid("the test gateway gives goods away, so only a scratch shop has it")
+}
+
+// Offered returns the methods that shoppers may use, the default first.
+func (p *PaymentPolicy) Offered(hasStripe bool) []Method {
+	switch {
+	case len(p.Methods) > 0:
+		return p.Methods
+	case hasStripe:
+		return []Method{Stripe}
+	}
+	return []Method{Manual}
+}
+
+// ReturnURLOf is where the buyer of an order goes once they have paid, if that is set.
+func (p *PaymentPolicy) ReturnURLOf(order ID) string { return withOrder(p.ReturnURL, order) }
+
+// InstructionsFor tells the buyer of a manual order how to pay, if that is set.
+func (p *PaymentPolicy) InstructionsFor(order ID) string {
+	return withOrder(p.Manual.Instructions, order)
+}
+
+func withOrder(text string, order ID) string {
+	if text == "" {
+		return ""
+	}
+	return strings.ReplaceAll(text, orderPlaceholder, order.String())
+}
+
+func (p *PaymentPolicy) holdSeconds(method Method) int64 {
+	if method.Online() {
+		return p.Stripe.HoldSeconds
+	}
+	return p.Manual.HoldSeconds
+}
+
+// method is the one that the buyer named, or their default.
+func (c Checkout) method(settings *Settings) Method {
+	switch {
+	case c.Payment != "":
+		return c.Payment
+	case c.Buyer.Operator:
+		return Manual
+	}
+	return settings.Payments.Offered(c.StripeAccepts != nil)[0]
+}
+
+// cashClaims count a shopper's order against their cap, if it is for cash on delivery.
+func (c Checkout) cashClaims(settings *Settings) []Claim {
+	if c.Buyer.Operator || c.method(settings) != CashOnDelivery {
+		return nil
+	}
+	claims := personalClaims(c.Buyer.names(c.Email), tallyKey(string(CashOnDelivery)), 1, settings.Payments.CashOnDelivery.MaxOpenOrders)
+	for i := range claims {
+		claims[i].UntilPaid = true
+	}
+	return claims
+}
+
+// arrangePayment gives a draft its method, and returns the status in which it starts.
+func (c Checkout) arrangePayment(book *Book, order *Order) (Status, error) {
+	policy := &book.Settings.Payments
+	order.Payment = c.method(&book.Settings)
+	if !c.Buyer.Operator {
+		if offered := policy.Offered(c.StripeAccepts != nil); !slices.Contains(offered, order.Payment) {
+			return "", Invalid("the shop does not offer %s; payment can be one of %v", order.Payment, offered)
+		}
+	}
+	switch {
+	case order.Payment == TestGateway && !book.Settings.Scratch:
+		return "", noTestGateway()
+	case order.Payment == Manual && (c.Buyer.Operator || order.Total > 0):
+		return Pending, nil // an operator's order is a reservation, even of something free
+	case order.Total == 0:
+		return Paid, nil
+	case order.Payment == Stripe && c.StripeAccepts == nil && c.Buyer.Operator:
+		return "", Invalid("payment cannot be stripe: the shop was started without --stripe-key")
+	case order.Payment == Stripe && c.StripeAccepts == nil:
+		return "", Refuse(CodeUnavailable, "paying by card is not possible at the moment")
+	case order.Payment == Stripe:
+		return Pending, c.StripeAccepts(order.Total, order.Currency)
+	case order.Payment == TestGateway:
+		return Pending, nil
+	case c.Buyer.Operator:
+		return Confirmed, nil
+	}
+
+	cash, claims := policy.CashOnDelivery, c.cashClaims(&book.Settings)
+	switch {
+	case order.Total > cash.MaxTotal:
+		return "", Refuse(CodeLimitReached, "cash on delivery is for orders of up to %s", order.Currency.Format(cash.MaxTotal))
+	case book.room(claims...) == 0:
+		return "", Refuse(CodeLimitReached, "you have as many orders waiting for cash on delivery as the shop allows (%d)", cash.MaxOpenOrders)
+	}
+	order.Claims = append(order.Claims, claims...)
+	return Confirmed, nil
+}

@@ -1,0 +1,256 @@
+package shop
+
+import (
+	"cmp"
+	"slices"
+)
+
+// MaxRefunds bounds the refunds that can be asked for on one order.
+const MaxRefunds = 500
+
+func (r *Refund) event(kind EventType) Event {
+	return Event{Type: kind, Order: r.Order, Payment: r.Payment, Refund: r.ID, Amount: r.Amount}
+}
+
+// refundedUnits counts the units of each variant that refunds have named, with or without restock.
+func (l *Ledger) refundedUnits() map[SKU]int64 {
+	units := map[SKU]int64{}
+	for _, refund := range l.Refunds {
+		for _, item := range refund.Items {
+			units[item.SKU] += item.Quantity
+		}
+	}
+	return units
+}
+
+// unrefunded returns the units of an order that no refund has named.
+func (l *Ledger) unrefunded(order *Order) (items []Item) {
+	refunded := l.refundedUnits()
+	for _, line := range order.Items {
+		if left := line.Quantity - refunded[line.SKU]; left > 0 {
+			items = append(items, Item{SKU: line.SKU, Quantity: left})
+		}
+	}
+	return items
+}
+
+// refundable is how much of the order's own payment has not been refunded.
+func (l *Ledger) refundable() Money {
+	if payment := l.taken(); payment != nil {
+		return payment.Amount - payment.Refunded
+	}
+	return 0
+}
+
+// sent is how much of a payment is known to have gone back.
+func (l *Ledger) sent(payment *Payment) (sum Money) {
+	for _, refund := range l.Refunds {
+		if refund.Payment == payment.ID && refund.Status == RefundSucceeded {
+			sum += refund.Amount
+		}
+	}
+	return sum
+}
+
+// refund records a refund of a payment, which is nil if the order cost nothing.
+// The money counts as refunded from now, so that no later refund can claim it.
+func (b *Book) refund(order *Order, payment *Payment, refund Refund) Refund {
+	refund.ID, refund.Order, refund.CreatedAt, refund.Status = b.NewID(), order.ID, b.Now, RefundSucceeded
+	ledger := b.ledger(order)
+	ledger.Refunds = append(ledger.Refunds, &refund)
+	b.saveLedger(ledger)
+	if payment != nil {
+		refund.Payment, refund.Before = payment.ID, payment.Refunded
+		if payment.Method.Online() && refund.Amount > 0 && refund.Reason != ReasonGateway {
+			refund.Status = RefundPending
+			b.schedule(Task{Kind: TaskSendRefund, Subject: refund.ID.String(), Order: order.ID})
+		}
+		b.addRefunded(order, payment, refund.Amount)
+	}
+	b.tell(refund.event(RefundCreated))
+	if refund.Status == RefundSucceeded {
+		b.tell(refund.event(RefundSent))
+	}
+	if refund.Restock {
+		for _, item := range refund.Items {
+			b.move(b.Variants.get(item.SKU), item.Quantity, Sold, Available, order.ID)
+		}
+	}
+	return refund
+}
+
+func (b *Book) addRefunded(order *Order, payment *Payment, amount Money) {
+	payment.Refunded += amount
+	if !payment.Surplus {
+		order.Refunded = payment.Refunded
+		b.Orders.put(b, order.ID, order)
+	}
+}
+
+// refundRest refunds and restocks whatever of a paid order has not been refunded.
+func (b *Book) refundRest(order *Order) {
+	ledger := b.ledger(order)
+	if rest := (Refund{Reason: ReasonCancelled, Amount: ledger.refundable(), Items: ledger.unrefunded(order), Restock: true}); rest.Amount > 0 || len(rest.Items) > 0 {
+		b.refund(order, ledger.taken(), rest)
+	}
+}
+
+// A RefundRequest says what to refund.
+type RefundRequest struct {
+	Items   []Item `json:"items,omitzero" doc:"Each unit is refunded at what was paid for it, after discount and with tax. Without items or amount, everything that is left is refunded, shipping included."`
+	Amount  *Money `json:"amount,omitzero" doc:"The sum to refund, instead of what was paid for the items."`
+	Restock bool   `json:"restock,omitzero" doc:"Make the refunded units available again."`
+}
+
+// RefundOrder returns money, and perhaps units, of an order that was paid.
+type RefundOrder struct {
+	OnOrder
+	RefundRequest
+}
+
+func (r RefundOrder) Validate() error {
+	if r.Items == nil && r.Amount != nil {
+		if r.Restock {
+			return Invalid("restock with an amount needs items, to say which units come back")
+		}
+		return within("amount", *r.Amount, 1, MaxMoney)
+	}
+	if r.Items == nil {
+		return nil
+	}
+	return cmp.Or(validateItems(r.Items), validateIfSet(r.Amount, func(amount Money) error { return amount.validate("amount") }))
+}
+
+// Size is roughly how many bytes the refund takes.
+func (r RefundOrder) Size() int { return SmallCommand * (1 + len(r.Items)) }
+
+func (r RefundOrder) Apply(book *Book) (Refund, error) {
+	order := book.Orders.get(r.ID)
+	if order == nil {
+		return Refund{}, NoOrder(r.ID)
+	}
+	ledger := book.ledger(order)
+	hasUnits := order.Status == Paid || order.Status == Fulfilled
+	switch {
+	case !hasUnits && (ledger.refundable() == 0 || r.Items != nil): // else a refund failed, and is being made again
+		return Refund{}, Refuse(CodeWrongState, "order %s is %s, so it cannot be refunded", r.ID, order.Status)
+	case len(ledger.Refunds) >= MaxRefunds:
+		return Refund{}, Refuse(CodeConflict, "order %s has %d refunds, which is the most", r.ID, MaxRefunds)
+	}
+
+	refund := Refund{Reason: ReasonRequested, Items: r.Items, Restock: r.Restock, Amount: ledger.refundable()}
+	if r.Items != nil {
+		worth, err := ledger.worth(order, r.Items)
+		if err != nil {
+			return Refund{}, err
+		}
+		refund.Amount = min(worth, refund.Amount)
+	} else if r.Amount == nil && hasUnits {
+		refund.Items = ledger.unrefunded(order)
+	}
+	setIfSet(&refund.Amount, r.Amount)
+	switch {
+	case refund.Amount > ledger.refundable():
+		return Refund{}, Refuse(CodeConflict, "only %d of order %s is left to refund", ledger.refundable(), r.ID)
+	case refund.Amount == 0 && len(refund.Items) == 0:
+		return Refund{}, Refuse(CodeConflict, "order %s has been refunded in full", r.ID)
+	}
+	return book.refund(order, ledger.taken(), refund), nil
+}
+
+// worth is what was paid for the next units of some lines.
+func (l *Ledger) worth(order *Order, items []Item) (sum Money, err error) {
+	refunded := l.refundedUnits()
+	for _, item := range items {
+		i := slices.IndexFunc(order.Items, func(line Line) bool { return line.SKU == item.SKU })
+		if i < 0 {
+			return 0, Refuse(CodeInvalid, "%q is not on order %s", item.SKU, order.ID).about(item.SKU)
+		}
+		line, from := order.Items[i], refunded[item.SKU]
+		if left := line.Quantity - from; item.Quantity > left {
+			return 0, Refuse(CodeConflict, "only %d of %q on order %s are left to refund", left, item.SKU, order.ID).about(item.SKU)
+		}
+		sum += line.Share(from, from+item.Quantity)
+	}
+	return sum, nil
+}
+
+// RecordRefunds acts on what a gateway says of a payment's refunds, the shop's
+// own and those made at the gateway. Failed is final, so reports may come in any order.
+type RecordRefunds struct {
+	OnPayment
+	Reports []RefundReport
+}
+
+func (r RecordRefunds) Apply(book *Book) (struct{}, error) {
+	order, payment, err := r.find(book)
+	if err != nil {
+		return struct{}{}, err
+	}
+	if payment.Status != PaymentPaid {
+		return struct{}{}, Refuse(CodeWrongState, "payment %s is %s, so it has no refunds", payment.ID, payment.Status)
+	}
+	// Failures first: the money of one may since have been refunded again.
+	for _, failed := range []bool{true, false} {
+		for _, report := range r.Reports {
+			if report.Failed == failed {
+				book.recordRefund(order, payment, report)
+			}
+		}
+	}
+	book.trimPending(order, payment)
+	return struct{}{}, nil
+}
+
+func (b *Book) recordRefund(order *Order, payment *Payment, report RefundReport) {
+	ledger := b.ledger(order)
+	refund := firstOf(ledger.Refunds, func(r *Refund) bool {
+		return r.Payment == payment.ID && (r.Reference == "" && r.ID == report.Refund || r.Reference != "" && r.Reference == report.Reference)
+	})
+	switch {
+	case refund == nil && report.Failed:
+		// Kept, so that a late word of its creation does not count it.
+		ledger.Refunds = append(ledger.Refunds, &Refund{
+			ID: b.NewID(), Order: order.ID, Payment: payment.ID, Status: RefundFailed, Reason: ReasonGateway,
+			Amount: report.Amount, CreatedAt: b.Now, Reference: report.Reference,
+		})
+	case refund == nil:
+		// A gateway that rounds may refund a little more than the books have left.
+		amount := min(report.Amount, payment.Amount-ledger.sent(payment))
+		b.refund(order, payment, Refund{Reason: ReasonGateway, Amount: amount, Reference: report.Reference})
+		if order.Status == Paid && !payment.Surplus {
+			b.noticeOf(payment, NoticeGatewayRefund, order.Currency.Format(amount)+" was refunded at Stripe, but the order is still to be shipped; cancel it if it should not be")
+		}
+	case refund.Status == RefundFailed, refund.Reference != "" && !report.Failed:
+		return
+	case report.Failed:
+		refund.Status, refund.Reference = RefundFailed, report.Reference
+		b.addRefunded(order, payment, -refund.Amount)
+		b.tell(refund.event(RefundBounced))
+		b.noticeOf(payment, NoticeRefundFailed, "refund "+refund.ID.String()+" failed and the money is back with the shop; the buyer is still owed it")
+	default:
+		// It may have been trimmed while the gateway was already making it.
+		b.addRefunded(order, payment, report.Amount-refund.Amount)
+		refund.Status, refund.Reference, refund.Amount = RefundSucceeded, report.Reference, report.Amount
+		b.tell(refund.event(RefundSent))
+	}
+	b.saveLedger(ledger)
+}
+
+// trimPending cuts the refunds that are still to be sent, newest first, by what
+// a refund made at the gateway has returned in their place.
+func (b *Book) trimPending(order *Order, payment *Payment) {
+	for _, refund := range slices.Backward(b.ledger(order).Refunds) {
+		excess := payment.Refunded - payment.Amount
+		if excess <= 0 || refund.Payment != payment.ID || refund.Status != RefundPending {
+			continue
+		}
+		cut := min(excess, refund.Amount)
+		refund.Amount -= cut
+		refund.SpentKeys++ // its key may be bound to the old amount
+		b.addRefunded(order, payment, -cut)
+		if refund.Amount == 0 {
+			refund.Status = RefundSucceeded
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"doorbuster/internal/shop"
+)
+
+// Both tables are found by their order, so a key has many rows.
+var (
+	payments = table[shop.ID, shop.Payment]{
+		name:    "payments",
+		columns: "order_id, id, method, status, amount, currency, refunded, surplus, created_at, session, intent, link",
+		fields: func(p *shop.Payment) []any {
+			return []any{
+				&p.Order, &p.ID, &p.Method, &p.Status, &p.Amount, &p.Currency, &p.Refunded, &p.Surplus,
+				millis{&p.CreatedAt}, &p.Session, &p.Intent, asJSON(&p.Link),
+			}
+		},
+	}
+	refunds = table[shop.ID, shop.Refund]{
+		name:    "refunds",
+		columns: "order_id, id, payment_id, status, reason, amount, restock, created_at, reference, refunded_before, spent_keys, items",
+		fields: func(r *shop.Refund) []any {
+			return []any{
+				&r.Order, &r.ID, &r.Payment, &r.Status, &r.Reason, &r.Amount, &r.Restock,
+				millis{&r.CreatedAt}, &r.Reference, &r.Before, &r.SpentKeys, asJSON(&r.Items),
+			}
+		},
+	}
+)
+
+// loadLedgers reads the payments and refunds of orders that are locked.
+func loadLedgers(book *shop.Book) []statement {
+	if !book.Ledgers.Wanted() {
+		return nil
+	}
+	keys := book.Ledgers.TakeWanted()
+	ledgers := make(map[shop.ID]*shop.Ledger, len(keys))
+	for _, order := range keys {
+		ledgers[order] = &shop.Ledger{Order: order}
+		book.Ledgers.Found(order, ledgers[order])
+	}
+	script := []statement{
+		payments.selectIn(keys, func(p *shop.Payment) { ledgers[p.Order].Payments = append(ledgers[p.Order].Payments, p) }),
+		refunds.selectIn(keys, func(r *shop.Refund) { ledgers[r.Order].Refunds = append(ledgers[r.Order].Refunds, r) }),
+	}
+	for i := range script {
+		script[i].tail += " ORDER BY order_id, id"
+	}
+	return script
+}
+
+// saveLedgers writes every row of the ledgers that changed. Nearly all have just one.
+func saveLedgers(d *dialect, book *shop.Book) (script []statement) {
+	var all shop.Ledger
+	_, changed, _ := book.Ledgers.Dirty()
+	for _, ledger := range changed {
+		all.Payments = append(all.Payments, ledger.Payments...)
+		all.Refunds = append(all.Refunds, ledger.Refunds...)
+	}
+	if len(all.Payments) > 0 {
+		script = append(script, payments.upsert(d, all.Payments...))
+	}
+	if len(all.Refunds) > 0 {
+		script = append(script, refunds.upsert(d, all.Refunds...))
+	}
+	return script
+}
+
+// Ledger returns an order's payments and refunds as last committed.
+func (db *DB) Ledger(ctx context.Context, order shop.ID) (*shop.Ledger, error) {
+	const ofOrder = "WHERE order_id = ? ORDER BY id"
+	ledger := &shop.Ledger{Order: order}
+	var err error
+	// Refunds first, so that each one's payment is there too.
+	if ledger.Refunds, err = refunds.find(ctx, db, ofOrder, order); err != nil {
+		return nil, err
+	}
+	ledger.Payments, err = payments.find(ctx, db, ofOrder, order)
+	return ledger, err
+}
+
+// PaymentByIntent returns the payment that a gateway knows under an id, or nil.
+func (db *DB) PaymentByIntent(ctx context.Context, intent string) (*shop.Payment, error) {
+	found, err := payments.find(ctx, db, "WHERE intent = ? LIMIT 1", intent)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], err
+}
+
+// TakeTurn books the next free stretch of time in a leaky bucket, and returns when it starts.
+func (db *DB) TakeTurn(bucket string, length time.Duration) (time.Time, error) {
+	// No queue is this long: a node whose clock is ahead must not stop the others for as long as it is wrong.
+	const longestQueue = time.Minute
+
+	session, err := db.engine.begin()
+	if err != nil {
+		return time.Time{}, db.fault(err)
+	}
+	defer session.close()
+	var start time.Time
+	read := plain("SELECT free_at FROM paces WHERE bucket = ?"+db.forUpdate, bucket).scanning(millis{&start})
+	if err := session.query([]statement{read}); err != nil {
+		return time.Time{}, db.fault(err)
+	}
+	if now := time.Now(); start.Before(now) || start.Sub(now) > longestQueue {
+		start = now
+	}
+	_, err = session.commit([]statement{
+		plain("INSERT INTO paces (bucket, free_at) VALUES (?, ?)"+db.orReplace([]string{"free_at"}), bucket, start.Add(length).UnixMilli()),
+	})
+	return start, db.fault(err)
+}

@@ -1,0 +1,46 @@
+# The services that compose.yaml and compose.pair.yaml both build on.
+services:
+  nginx:
+    image: nginx:1.28
+    user: nginx
+    entrypoint: [nginx, -p, /tmp, -c, /deploy/nginx.conf, -e, stderr, -g, daemon off;]
+    volumes: [./nginx:/deploy:ro]
+    ports: ["${LISTEN:-127.0.0.1:8080}:8080"]
+    ulimits: { nofile: 32768 }
+    restart: unless-stopped
+
+  node:
+    build: { context: .., dockerfile: deploy/Dockerfile }
+    env_file: [{ path: node.env, required: false }]
+    environment:
+      DOORBUSTER_API_KEY: ${DOORBUSTER_API_KEY:?run new-env.sh}
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+    mem_limit: 1g
+    stop_grace_period: 30s
+    restart: unless-stopped # also until there is a primary
+
+  mysql:
+    image: mysql:8.4
+    user: mysql
+    entrypoint: [bash, /deploy/start.sh]
+    volumes: [./mysql:/deploy:ro]
+    environment:
+      MYSQL_DATA: /var/lib/mysql
+      MYSQL_ROOT_PASSWORD: ${MYSQL_ROOT_PASSWORD:?run new-env.sh}
+      MYSQL_REPLICATION_PASSWORD: ${MYSQL_REPLICATION_PASSWORD:?run new-env.sh}
+      MYSQL_SHOP_PASSWORD: ${MYSQL_SHOP_PASSWORD:?run new-env.sh}
+    init: true
+    stop_grace_period: 1m
+    restart: unless-stopped
+
+  redis:
+    image: redis:8
+    user: redis
+    entrypoint: [sh, /deploy/start.sh]
+    volumes: [./redis:/deploy:ro]
+    environment:
+      REDIS_DATA: /data
+      REDIS_PASSWORD: ${REDIS_PASSWORD:?run new-env.sh}
+    restart: unless-stopped

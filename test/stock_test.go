@@ -140,3 +140,17 @@ func TestRacingProductsCannotShareASKU(t *testing.T) {
 		s.wantStock(t, "cap", Stock{Available: 7})
 	})
 }
+
+// An edit saves the whole variant and logs no movement, so only the row's lock keeps it from saving stale counts.
+func TestEditingAPriceDuringASaleLosesNoSale(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, s *testShop) {
+		s.stock("cap", crowdStock)
+		crowd := s.startCrowd("cap")
+		crowd.awaitMore(t, 50)
+		for price := range 20 {
+			s.send(patch("/variants/cap", object{"price": price + 1})).want(t, isOK)
+		}
+		held := int64(len(crowd.stop().wantOnly(t, isCreated)[isCreated]))
+		s.wantStock(t, "cap", Stock{Available: crowdStock - held, Held: held})
+	})
+}

@@ -19,13 +19,13 @@ func rehearsal(flags ...string) invocation {
 	return doorbuster(append([]string{"rehearse", "--buyers=110", "--stock=80", "--connections=16"}, flags...)...)
 }
 
-func rehearsalAt(address string) invocation {
-	return rehearsal("--url", address).withEnv("DOORBUSTER_API_KEY=" + operatorKey)
+func rehearsalAt(address string, flags ...string) invocation {
+	return rehearsal(append(flags, "--url", address)...).withEnv("DOORBUSTER_API_KEY=" + operatorKey)
 }
 
 func wantSoldOutExactly(t *testing.T, e exit) {
 	t.Helper()
-	if report := e.wantSuccess(t); !strings.Contains(report, "✓ Never oversold: 80 orders for 80 units") || strings.Count(report, "✓") != 3 {
+	if report := e.wantSuccess(t); !strings.Contains(report, "✓ Never oversold: 80 of 80 units") || strings.Count(report, "✓") != 3 {
 		t.Errorf("want three promises kept, and 80 orders:\n%s", report)
 	}
 }
@@ -45,7 +45,7 @@ func TestRehearsalKeepsAScratchDatabaseForTheNext(t *testing.T) {
 	t.Parallel()
 	testdb.Each(t, func(t *testing.T, dbURL string) {
 		wantSoldOutExactly(t, rehearsal("--db", dbURL).run(t))
-		wantSoldOutExactly(t, rehearsal("--db", dbURL).run(t))
+		wantSoldOutExactly(t, rehearsal("--db", dbURL, "--direct").run(t))
 		if audit := newShop(t, dbURL).run("audit").wantSuccess(t); !strings.Contains(audit, "Orders: 160.") {
 			t.Errorf("want the orders of both rehearsals: %s", audit)
 		}
@@ -80,7 +80,7 @@ func TestRehearsalJudgesADeployment(t *testing.T) {
 	shop.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
 
 	// through rehearses behind a proxy that meddles with the nth request to place an order.
-	through := func(t *testing.T, meddle func(n int64, w http.ResponseWriter, r *http.Request)) exit {
+	through := func(t *testing.T, meddle func(n int64, w http.ResponseWriter, r *http.Request), flags ...string) exit {
 		var orders atomic.Int64
 		proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.Method == http.MethodPost && (strings.HasSuffix(r.URL.Path, "/orders") || strings.HasSuffix(r.URL.Path, "/checkout")) {
@@ -90,7 +90,7 @@ func TestRehearsalJudgesADeployment(t *testing.T) {
 			}
 		}))
 		defer proxy.Close()
-		return rehearsalAt(proxy.URL).run(t)
+		return rehearsalAt(proxy.URL, flags...).run(t)
 	}
 
 	t.Run("lost answers and 503s are sent again", func(t *testing.T) {
@@ -124,6 +124,6 @@ func TestRehearsalJudgesADeployment(t *testing.T) {
 		through(t, func(_ int64, w http.ResponseWriter, r *http.Request) {
 			r.Header.Del("Idempotency-Key")
 			shop.ServeHTTP(w, r)
-		}).wantFailure(t, "ordered once, but has 2 orders")
+		}, "--direct").wantFailure(t, "ordered once, but has 2 orders")
 	})
 }

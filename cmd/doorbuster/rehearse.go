@@ -20,9 +20,10 @@ import (
 )
 
 type rehearseCmd struct {
-	Buyers      int    `default:"30000" help:"How many buyers come. Each wants one unit."`
-	Stock       int    `default:"20000" help:"How many units there are."`
+	Buyers      int    `default:"15000" help:"How many buyers come. Each wants one unit."`
+	Stock       int    `default:"10000" help:"How many units there are."`
 	Connections int    `default:"256" help:"How many buyers are shopping at any moment."`
+	Direct      bool   `help:"Make each buyer one request, the operator's POST /orders, instead of a guest's whole journey."`
 	DB          string `name:"db" help:"A new or scratch database to run on, instead of a temporary SQLite file. It is kept." placeholder:"PATH|URL"`
 	URL         string `name:"url" help:"A running shop to rehearse against instead, which was first started with serve --scratch." placeholder:"URL"`
 	APIKey      string `name:"api-key" help:"An admin key of the shop at --url. Give it in the environment: other users can see flags." placeholder:"KEY"`
@@ -46,7 +47,7 @@ func (c *rehearseCmd) Run(ctx context.Context) error {
 }
 
 func (c *rehearseCmd) plan() rehearse.Plan {
-	return rehearse.Plan{Buyers: c.Buyers, Stock: c.Stock, Connections: c.Connections}
+	return rehearse.Plan{Buyers: c.Buyers, Stock: c.Stock, Connections: c.Connections, Direct: c.Direct}
 }
 
 func (c *rehearseCmd) onDeployment(ctx context.Context) error {

@@ -1,6 +1,7 @@
 package rehearse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +39,7 @@ func habitOf(number int) habit {
 // order nor soldOut, they do not know whether they have an order.
 type answer struct {
 	order   shop.ID
+	total   shop.Money
 	soldOut bool
 }
 
@@ -45,6 +47,8 @@ type answer struct {
 type buyer struct {
 	answers [2]answer
 	failure error // an answer that a buyer should never get, or the last error before giving up
+
+	hungUp, clickedTwice, paid bool
 
 	at, took time.Duration // when the first answer came, from the start of the sale, and the wait for it
 }
@@ -59,21 +63,23 @@ func (b *buyer) soldOut() bool {
 // email is in a domain that can never receive mail.
 func (s *Sale) email(number int) string { return fmt.Sprintf("buyer-%d@%s.invalid", number, s.SKU) }
 
+// visit plays one buyer from arrival to payment.
 func (s *Sale) visit(ctx context.Context, number int, began time.Time) (b buyer) {
-	order := s.client.post("/orders", s.email(number), struct {
-		Email       string      `json:"email"`
-		Items       []shop.Item `json:"items"`
-		HoldSeconds int64       `json:"hold_seconds"`
-	}{s.email(number), []shop.Item{{SKU: s.SKU, Quantity: 1}}, shop.MaxHoldSeconds})
-
+	order, err := s.approach(ctx, number)
+	if err != nil {
+		b.answers[0], b.failure = answerOf(err)
+		return b
+	}
 	habit := habitOf(number)
 	if habit == walksAway {
+		b.hungUp = true
 		s.hangUp(ctx, order)
 		return b
 	}
+
 	var second sync.WaitGroup
 	var failures [2]error
-	if habit == doubleClicks {
+	if b.clickedTwice = habit != clicksOnce; habit == doubleClicks {
 		second.Go(func() { b.answers[1], failures[1] = s.click(ctx, order) })
 	}
 	clicked := time.Now()
@@ -83,19 +89,30 @@ func (s *Sale) visit(ctx context.Context, number int, began time.Time) (b buyer)
 	if habit == retries {
 		b.answers[1], failures[1] = s.click(ctx, order)
 	}
-	b.failure = errors.Join(failures[:]...)
+	if b.failure = cmp.Or(failures[:]...); b.failure == nil && b.order() != 0 && !s.Direct {
+		b.failure = s.pay(ctx, b.order())
+		b.paid = b.failure == nil
+	}
 	return b
 }
 
 func (s *Sale) click(ctx context.Context, order call) (answer, error) {
 	var placed struct {
-		ID shop.ID `json:"id"`
+		ID    shop.ID    `json:"id"`
+		Total shop.Money `json:"total"`
 	}
-	err := s.client.send(ctx, order, &placed)
+	if err := s.client.send(ctx, order, &placed); err != nil {
+		return answerOf(err)
+	}
+	return answer{order: placed.ID, total: placed.Total}, nil
+}
+
+// answerOf tells the one refusal that a buyer should expect from the rest.
+func answerOf(err error) (answer, error) {
 	if refused, ok := errors.AsType[*refusal](err); ok && refused.Code == shop.CodeSoldOut {
 		return answer{soldOut: true}, nil
 	}
-	return answer{order: placed.ID}, err
+	return answer{}, err
 }
 
 // hangUp sends an order and closes the connection a moment later, when the shop may or may not have taken it.

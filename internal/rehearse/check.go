@@ -124,13 +124,29 @@ func (s *Sale) compare(orders []storedOrder, counts stock) Books {
 		books.Told = append(books.Told, fmt.Sprintf("%d buyers were told sold out, but only %d of %d units were ordered", turnedAway, len(orders), s.Stock))
 	}
 
-	if len(orders) > s.Stock {
-		books.Oversold = append(books.Oversold, fmt.Sprintf("there are %d orders for %d units", len(orders), s.Stock))
+	want := stockAfter(s.Stock, orders)
+	if want.Available < 0 {
+		books.Oversold = append(books.Oversold, fmt.Sprintf("there are %d orders for %d units", want.Held+want.Sold, s.Stock))
 	}
-	if want := (stock{Available: s.Stock - len(orders), Held: len(orders)}); counts != want {
+	if counts != want {
 		books.Oversold = append(books.Oversold, fmt.Sprintf("the stock is %+v, but the orders call for %+v", counts, want))
 	}
 	return books
+}
+
+// stockAfter is what orders of one unit each leave of so many units.
+func stockAfter(units int, orders []storedOrder) (left stock) {
+	for _, order := range orders {
+		switch order.Status {
+		case shop.Expired, shop.Cancelled:
+		case shop.Pending:
+			left.Held++
+		default:
+			left.Sold++
+		}
+	}
+	left.Available = units - left.Held - left.Sold
+	return left
 }
 
 // differsFrom says how a buyer's stored orders contradict what they were told, if they do.
@@ -150,8 +166,15 @@ func (b *buyer) differsFrom(stored []storedOrder) string {
 	case len(stored) == 0:
 		return ""
 	}
-	if order := stored[0]; len(order.Items) != 1 || order.Items[0].Quantity != 1 || order.Total != price {
-		return fmt.Sprintf("ordered one unit for %d, but order %s has %v for %d", price, order.ID, order.Items, order.Total)
+	switch order, total := stored[0], max(first.total, second.total); {
+	case len(order.Items) != 1 || order.Items[0].Quantity != 1:
+		return fmt.Sprintf("ordered one unit, but order %s has %v", order.ID, order.Items)
+	case b.order() != 0 && order.Total != total:
+		return fmt.Sprintf("was told a total of %d, but order %s is for %d", total, order.ID, order.Total)
+	case b.paid && order.Status != shop.Paid:
+		return fmt.Sprintf("paid, but order %s is %s", order.ID, order.Status)
+	case !b.paid && order.Status != shop.Pending && order.Status != shop.Expired:
+		return fmt.Sprintf("neither paid nor cancelled, but order %s is %s", order.ID, order.Status)
 	}
 	return ""
 }

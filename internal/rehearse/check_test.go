@@ -18,9 +18,11 @@ func TestEveryBrokenPromiseIsADifference(t *testing.T) {
 	stored := func(id shop.ID, number int) storedOrder {
 		return storedOrder{ID: id, Email: sale.email(number), Status: shop.Pending, Total: price, Items: []shop.Item{{SKU: "cap", Quantity: 1}}}
 	}
-	yes, no, one := answer{order: 7}, answer{soldOut: true}, []storedOrder{stored(7, 0)}
+	yes, no, one := answer{order: 7, total: price}, answer{soldOut: true}, []storedOrder{stored(7, 0)}
 	dear := stored(7, 0)
 	dear.Total++
+	paid, expired, payer := stored(7, 0), stored(8, 1), told(yes)
+	paid.Status, expired.Status, payer.paid = shop.Paid, shop.Expired, true
 
 	for _, c := range []struct {
 		want   string
@@ -30,6 +32,9 @@ func TestEveryBrokenPromiseIsADifference(t *testing.T) {
 	}{
 		{"", []buyer{told(yes, yes), told(no), told()}, one, stock{Held: 1}},
 		{"", []buyer{told()}, one, stock{Held: 1}},
+		{"", []buyer{payer, told()}, []storedOrder{paid, expired}, stock{Sold: 1}},
+		{"paid, but order 7 is pending", []buyer{payer}, one, stock{Held: 1}},
+		{"neither paid", []buyer{told(yes)}, []storedOrder{paid}, stock{Sold: 1}},
 		{"2 orders for 1 units", []buyer{told(yes), told()}, append(one, stored(8, 1)), stock{Held: 1}},
 		{"the orders call for", []buyer{told(yes)}, one, stock{Available: 1}},
 		{"does not have", []buyer{told(yes)}, nil, stock{Available: 1}},
@@ -54,7 +59,7 @@ func TestOnlyOrdersCountTowardsTheRateAndTheGap(t *testing.T) {
 		return buyer{answers: [2]answer{{order: 1}}, at: at, took: time.Millisecond}
 	}
 	refused := buyer{answers: [2]answer{{soldOut: true}}, at: time.Minute, took: time.Minute}
-	r := tally([]buyer{ordered(5 * time.Second), ordered(time.Second), ordered(6 * time.Second), {}, refused})
+	r := tally([]buyer{ordered(5 * time.Second), ordered(time.Second), ordered(6 * time.Second), {hungUp: true}, refused})
 	if r.OrdersPerSecond() != 0.5 || r.LongestGap != 4*time.Second || r.P99 != time.Millisecond || r.SoldOut != 1 || r.WalkedAway != 1 {
 		t.Errorf("got %+v", r)
 	}

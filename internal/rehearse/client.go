@@ -30,11 +30,11 @@ type Client struct {
 	// Timeout bounds one attempt, and Patience all the attempts of a request.
 	Timeout, Patience time.Duration
 
-	urls   []string
-	key    string
-	http   *http.Client
-	turn   atomic.Uint64
-	resent atomic.Int64
+	urls []string
+	key  string
+	http *http.Client
+
+	sent, resent atomic.Int64
 }
 
 // NewClient returns a client with an admin key, which sends to the addresses in turn. Close must follow.
@@ -68,6 +68,12 @@ func (c *Client) post(path, key string, body any) call {
 		panic(err) // the bodies are this package's own
 	}
 	return call{method: http.MethodPost, path: path, token: c.key, key: key, body: encoded}
+}
+
+// as sends a shopper's token, or none, instead of the operator's key.
+func (c call) as(token string) call {
+	c.token = token
+	return c
 }
 
 // A refusal is an answer that is not a success.
@@ -118,7 +124,7 @@ func (c *Client) send(ctx context.Context, request call, result any) error {
 func (c *Client) attempt(ctx context.Context, call call, result any) error {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
-	url := c.urls[c.turn.Add(1)%uint64(len(c.urls))]
+	url := c.urls[c.sent.Add(1)%int64(len(c.urls))]
 	request, err := http.NewRequestWithContext(ctx, call.method, url+call.path, bytes.NewReader(call.body))
 	if err != nil {
 		return err

@@ -13,9 +13,11 @@ type Result struct {
 	Buyers                   int // who came
 	Ordered, SoldOut, Failed int // by what they were told; those who walked away were told nothing
 	WalkedAway               int
-	DoubleClicked, Retried   int
+	ClickedTwice             int // at once, or after the answer
+	Requests                 int
 	Resent                   int // requests that were sent again after an error, a 429 or a 5xx
 
+	Took       time.Duration
 	Selling    time.Duration // from the start to the last order
 	P50, P99   time.Duration // from a click to its order, with any resending
 	LongestGap time.Duration // between one order and the next
@@ -33,7 +35,7 @@ func (r Result) OrdersPerSecond() float64 {
 // once. A buyer who fails stops the crowd: the shop is down, or answers wrongly.
 func (s *Sale) Play(ctx context.Context) (Result, error) {
 	s.buyers = make([]buyer, s.Buyers)
-	resent, began := s.client.resent.Load(), time.Now()
+	sent, resent, began := s.client.sent.Load(), s.client.resent.Load(), time.Now()
 	var crowd sync.WaitGroup
 	for range s.Connections {
 		crowd.Go(func() {
@@ -63,7 +65,8 @@ func (s *Sale) Play(ctx context.Context) (Result, error) {
 	crowd.Wait()
 	s.buyers = s.buyers[:s.served.Load()]
 	result := tally(s.buyers)
-	result.Resent = int(s.client.resent.Load() - resent)
+	result.Took = time.Since(began)
+	result.Requests, result.Resent = int(s.client.sent.Load()-sent), int(s.client.resent.Load()-resent)
 	return result, ctx.Err()
 }
 
@@ -76,16 +79,13 @@ func (s *Sale) Progress() (served, ordered int) { return int(s.served.Load()), i
 func tally(buyers []buyer) Result {
 	r := Result{Buyers: len(buyers)}
 	var times, waits []time.Duration
-	for number, b := range buyers {
-		switch habitOf(number) {
-		case doubleClicks:
-			r.DoubleClicked++
-		case retries:
-			r.Retried++
-		case walksAway:
-			r.WalkedAway++
+	for _, b := range buyers {
+		if b.clickedTwice {
+			r.ClickedTwice++
 		}
 		switch {
+		case b.hungUp:
+			r.WalkedAway++
 		case b.order() != 0:
 			r.Ordered++
 			times, waits = append(times, b.at), append(waits, b.took)

@@ -23,7 +23,11 @@ type Report struct {
 
 // Run plays a sale and checks it. Any difference is an error.
 func (r Report) Run(ctx context.Context, sale *Sale, where string) error {
-	r.printf("Rehearsing on %s:\n%d buyers want %d units, %d at a time.\n\n", where, sale.Buyers, sale.Stock, min(sale.Connections, sale.Buyers))
+	r.printf("Rehearsing on %s: %d buyers want %d units, %d at a time.\n", where, sale.Buyers, sale.Stock, min(sale.Connections, sale.Buyers))
+	if !sale.Direct {
+		r.printf("Each comes as a guest, looks, adds to the cart, checks out and pays.\n")
+	}
+	r.printf("\n")
 	stop := r.showProgress(sale)
 	result, err := sale.Play(ctx)
 	stop()
@@ -36,7 +40,7 @@ func (r Report) Run(ctx context.Context, sale *Sale, where string) error {
 	if err != nil {
 		return err
 	}
-	r.verdict(books.Oversold, "Never oversold: %d orders for %d units", books.Orders, sale.Stock)
+	r.verdict(books.Oversold, "Never oversold: %d of %d units are taken", books.Stock.Held+books.Stock.Sold, sale.Stock)
 	r.verdict(books.Told, "Every buyer has what they were told, and nobody has two orders")
 	r.verdict(books.Audit, "The audit is clean")
 	if len(books.Differences()) > 0 {
@@ -46,15 +50,16 @@ func (r Report) Run(ctx context.Context, sale *Sale, where string) error {
 }
 
 func (r Report) showResult(result Result) {
-	r.printf("  %s orders a second   p50 %.1f ms   p99 %.1f ms\n\n",
-		r.styled(bold, r.sprintf("%.0f", result.OrdersPerSecond())), result.P50.Seconds()*1000, result.P99.Seconds()*1000)
-	r.printf("  %9d got an order, in %.1f s\n", result.Ordered, result.Selling.Seconds())
+	r.printf("  %s orders a second, each on disk in %.0f ms (p50), %.0f ms (p99)\n",
+		r.styled(bold, r.sprintf("%9.0f", result.OrdersPerSecond())), result.P50.Seconds()*1000, result.P99.Seconds()*1000)
+	r.printf("  %9.0f requests a second, for %.1f s\n\n", float64(result.Requests)/result.Took.Seconds(), result.Took.Seconds())
+	r.printf("  %9d got an order\n", result.Ordered)
 	r.printf("  %9d were told it had sold out\n", result.SoldOut)
 	r.printf("  %9d hung up before the answer\n", result.WalkedAway)
 	if result.Failed > 0 {
 		r.printf("  %9d failed\n", result.Failed)
 	}
-	r.printf("  %9d of them all double-clicked or retried\n", result.DoubleClicked+result.Retried)
+	r.printf("  %9d of them all double-clicked or retried\n", result.ClickedTwice)
 	if result.Resent > 0 {
 		r.printf("  %9d requests were sent again after an error; the longest gap between orders was %.1f s\n", result.Resent, result.LongestGap.Seconds())
 	}

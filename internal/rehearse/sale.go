@@ -37,6 +37,10 @@ type Plan struct {
 
 	// Pause spreads the crowd out: each buyer comes up to this long after the last has left.
 	Pause time.Duration
+
+	// Direct makes each buyer one request: the operator's order, as another
+	// system would send it. Otherwise a guest browses, fills a cart, checks out and pays.
+	Direct bool
 }
 
 // Validate refuses a plan that is out of bounds.

@@ -1,0 +1,46 @@
+package rehearse
+
+import (
+	"context"
+	"fmt"
+
+	"doorbuster/internal/shop"
+)
+
+type checkout struct {
+	Email   string        `json:"email"`
+	Address *shop.Address `json:"address,omitzero"`
+	Items   []shop.Item   `json:"items,omitzero"`
+}
+
+// approach takes a buyer as far as the button that places the order, and returns the call that it makes.
+func (s *Sale) approach(ctx context.Context, number int) (call, error) {
+	email, item := s.email(number), shop.Item{SKU: s.SKU, Quantity: 1}
+	if s.Direct {
+		return s.client.post("/orders", email, checkout{Email: email, Items: []shop.Item{item}}), nil
+	}
+
+	var guest struct {
+		Token string `json:"token"`
+	}
+	if err := s.client.send(ctx, s.client.post("/sessions", "", struct{}{}).as(""), &guest); err != nil {
+		return call{}, fmt.Errorf("become a guest: %w", err)
+	}
+	if err := s.client.send(ctx, s.client.get("/products/"+string(s.SKU)).as(guest.Token), nil); err != nil {
+		return call{}, fmt.Errorf("look at the product: %w", err)
+	}
+	if err := s.client.send(ctx, s.client.post("/cart/items", "add", item).as(guest.Token), nil); err != nil {
+		return call{}, fmt.Errorf("add to the cart: %w", err)
+	}
+	address := &shop.Address{Name: "Rehearsal buyer", Line1: "1 Example Street", City: "Portland", Region: "OR", PostalCode: "97201", Country: "US"}
+	return s.client.post("/cart/checkout", "checkout", checkout{Email: email, Address: address}).as(guest.Token), nil
+}
+
+// pay has the operator record the payment, so that no money moves whatever gateway the shop has.
+func (s *Sale) pay(ctx context.Context, order shop.ID) error {
+	path := "/orders/" + order.String() + "/pay"
+	if err := s.client.send(ctx, s.client.post(path, path, struct{}{}), nil); err != nil {
+		return fmt.Errorf("pay: %w", err)
+	}
+	return nil
+}

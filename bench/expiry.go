@@ -17,7 +17,7 @@ func expireHolds(ctx context.Context, t *trial) (*sample, error) {
 		err = t.db.QueryRowContext(ctx, query, args...).Scan(&n)
 		return n, err
 	}
-	_, err := t.run(ctx, func() (bool, error) {
+	_, err := t.run(ctx, t.load, longestLoad, func() (bool, error) {
 		held, err := count("SELECT held FROM variants")
 		return held >= dueHolds, err
 	})
@@ -34,7 +34,7 @@ func expireHolds(ctx context.Context, t *trial) (*sample, error) {
 
 	due := time.Now()
 	var took time.Duration
-	result, err := t.run(ctx, func() (bool, error) {
+	result, err := t.run(ctx, t.load, longestLoad, func() (bool, error) {
 		// Holds expire in id order, so watching the last costs the database next to nothing.
 		expired, err := count("SELECT COUNT(*) FROM orders WHERE id = ? AND status = 'expired'", last)
 		if expired == 1 && err == nil {

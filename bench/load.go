@@ -6,6 +6,7 @@ import (
 	"context"
 	"embed"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,6 +28,7 @@ const (
 type load struct {
 	script      string // in ./load
 	connections int    // defaultConnections unless given
+	stateful    bool   // the script follows a shopper through steps, so each connection needs a thread of its own
 	status      int    // of the answers that count towards the rate
 	along       []int  // of the steps that lead to one. Any other status fails the run
 	ordersEach  int64  // how many orders an answer that counts stands for
@@ -54,14 +56,14 @@ type wrkReport struct {
 	Statuses map[int]int64 `json:"statuses"`
 }
 
-// run puts the subject under its load: for the set time, or else until a condition holds.
-func (t *trial) run(ctx context.Context, until func() (bool, error)) (*sample, error) {
+// run puts the server under a load, for a time or, sooner, until a condition holds.
+func (t *trial) run(ctx context.Context, l load, duration time.Duration, until func() (bool, error)) (*sample, error) {
 	before, err := t.server.cpu()
 	if err != nil {
 		return nil, err
 	}
-	connections := cmp.Or(t.load.connections, defaultConnections)
-	report, err := t.wrk(ctx, connections, until)
+	connections := cmp.Or(l.connections, defaultConnections)
+	report, err := t.wrk(ctx, l, connections, duration, until)
 	if err != nil {
 		return nil, err
 	}
@@ -70,16 +72,16 @@ func (t *trial) run(ctx context.Context, until func() (bool, error)) (*sample, e
 		return nil, err
 	}
 
-	counted := report.Statuses[t.load.status]
-	delete(report.Statuses, t.load.status)
-	for _, status := range t.load.along {
+	counted := report.Statuses[l.status]
+	delete(report.Statuses, l.status)
+	for _, status := range l.along {
 		delete(report.Statuses, status)
 	}
 	if counted == 0 || report.Failures > 0 || len(report.Statuses) > 0 {
-		return nil, fmt.Errorf("%d answers were %d, but %d requests failed and these statuses came too: %v", counted, t.load.status, report.Failures, report.Statuses)
+		return nil, fmt.Errorf("%d answers were %d, but %d requests failed and these statuses came too: %v", counted, l.status, report.Failures, report.Statuses)
 	}
-	t.told += counted * t.load.ordersEach
-	t.unheard += int64(connections) * t.load.ordersEach
+	t.told += counted * l.ordersEach
+	t.unheard += int64(connections) * l.ordersEach
 	return &sample{
 		subject: t.subject, counted: counted, cpu: after - before,
 		took: time.Duration(report.Took) * time.Microsecond,
@@ -88,16 +90,17 @@ func (t *trial) run(ctx context.Context, until func() (bool, error)) (*sample, e
 	}, nil
 }
 
-func (t *trial) wrk(ctx context.Context, connections int, until func() (bool, error)) (report wrkReport, err error) {
-	duration := t.Duration
-	if until != nil {
-		duration = longestLoad
+func (t *trial) wrk(ctx context.Context, l load, connections int, duration time.Duration, until func() (bool, error)) (report wrkReport, err error) {
+	threads := 1
+	if l.stateful {
+		threads = connections
 	}
 	args := []string{
-		"--threads=1", "--connections=" + strconv.Itoa(connections), fmt.Sprintf("--duration=%.0fs", duration.Seconds()), "--timeout=10s",
-		"--script=" + t.load.script + ".lua", t.server.url, "--", operatorKey, strconv.Itoa(t.productCount()),
+		"--threads=" + strconv.Itoa(threads), "--connections=" + strconv.Itoa(connections),
+		fmt.Sprintf("--duration=%.0fs", math.Ceil(duration.Seconds())), "--timeout=10s",
+		"--script=" + l.script + ".lua", t.server.url, "--", operatorKey, strconv.Itoa(t.productCount()), t.listFile(),
 	}
-	cmd := exec.CommandContext(ctx, "wrk", append(args, t.args...)...)
+	cmd := exec.CommandContext(ctx, "wrk", args...)
 	cmd.Dir = filepath.Join(t.dir, "load")
 	var output bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &output, &output

@@ -38,6 +38,10 @@ func rows() []row {
 	lone := orders
 	lone.connections = 1
 	refusals := load{script: "orders", status: http.StatusConflict}
+	reads := load{script: "product", status: http.StatusOK}
+	browsing := load{script: "paths", status: http.StatusOK}
+	buyNow := load{script: "buy-now", status: http.StatusCreated, ordersEach: 1}
+	journeys := load{script: "journeys", stateful: true, status: http.StatusCreated, along: []int{http.StatusOK}, ordersEach: 1}
 
 	var (
 		hotMySQL    = &subject{name: "orders, one SKU, MySQL", mysql: true, load: orders}
@@ -46,6 +50,14 @@ func rows() []row {
 		hotSQLite   = &subject{name: "orders, one SKU, SQLite", load: orders}
 		soldOut     = &subject{name: "refusals once sold out, SQLite", soldOut: true, load: refusals}
 
+		read          = &subject{name: "cached product reads", load: reads}
+		saleMySQL     = &subject{name: "buy now with a limit and a coupon, MySQL", mysql: true, load: buyNow, prepare: openSale}
+		saleSQLite    = &subject{name: "buy now with a limit and a coupon, SQLite", load: buyNow, prepare: openSale}
+		journeysMySQL = &subject{name: "whole journeys, one SKU, MySQL", mysql: true, load: journeys}
+		largeCatalog  = &subject{name: "searches and deep pages, 100,000 products", products: 100_000, load: browsing, prepare: listPaths}
+		smallCatalog  = &subject{name: "searches and deep pages, 10,000 products", products: 10_000, load: browsing, prepare: listPaths}
+
+		empty      = &subject{name: "an empty net/http handler", baseline: "empty", load: reads}
 		hotEach    = &subject{name: "a transaction per order, one SKU", mysql: true, baseline: "transaction", load: orders}
 		spreadEach = &subject{name: "a transaction per order, 10,000 SKUs", mysql: true, products: 10_000, baseline: "transaction", load: orders}
 		loneEach   = &subject{name: "a transaction per order, one connection", mysql: true, baseline: "transaction", load: lone}
@@ -59,6 +71,11 @@ func rows() []row {
 		{"lone-mysql", loneMySQL, loneEach, 0.6},
 		{"hot-sqlite", hotSQLite, counter, 0.35},
 		{"sold-out", soldOut, hotSQLite, 1.5},
+		{"read", read, empty, 0.6},
+		{"buy-now-mysql", saleMySQL, hotMySQL, 0.6},
+		{"buy-now-sqlite", saleSQLite, hotSQLite, 0.6},
+		{"journeys", journeysMySQL, hotEach, 4},
+		{"catalog", largeCatalog, smallCatalog, 0.5},
 		{id: "expiry-sqlite", subject: &subject{name: "orders while 100,000 holds expire, SQLite", load: orders, drive: expireHolds}},
 		{id: "expiry-mysql", subject: &subject{name: "orders while 100,000 holds expire, MySQL", mysql: true, load: orders, drive: expireHolds}},
 	}

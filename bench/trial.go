@@ -32,7 +32,6 @@ type trial struct {
 	db     *sql.DB // behind the server's back
 	server *server
 	client *http.Client
-	args   []string // for the load's script
 
 	// The orders that the loads so far were told of, and those that may have been under way when they stopped.
 	told, unheard int64
@@ -47,7 +46,7 @@ func (r *rig) measure(ctx context.Context, s *subject) (result *sample, err erro
 	if s.drive != nil {
 		result, err = s.drive(ctx, t)
 	} else {
-		result, err = t.run(ctx, nil)
+		result, err = t.run(ctx, t.load, t.Duration, nil)
 	}
 	if err != nil {
 		return nil, err
@@ -127,6 +126,9 @@ func (t *trial) close() (err error) {
 	return errors.Join(err, t.db.Close(), os.RemoveAll(filepath.Dir(t.dbURL)))
 }
 
+// listFile is where a script finds the tokens or paths that were prepared for it, one to a line.
+func (t *trial) listFile() string { return filepath.Join(t.dir, "list") }
+
 func (t *trial) productCount() int { return cmp.Or(t.products, 1) }
 
 func (t *trial) createProducts(ctx context.Context) error {
@@ -139,7 +141,7 @@ func (t *trial) createProducts(ctx context.Context) error {
 	for n := 1; n <= t.productCount() && ctx.Err() == nil; n++ {
 		group.Go(func() error {
 			_, err := t.call(ctx, "POST /products", fmt.Sprintf(
-				`{"handle":"product-%d","title":"Cap %[1]d","variants":[{"sku":"sku-%[1]d","price":4900,"stock":%d}]}`, n, stock))
+				`{"handle":"product-%d","title":%q,"variants":[{"sku":"sku-%[1]d","price":4900,"stock":%[3]d}]}`, n, titleOf(n), stock))
 			return err
 		})
 	}

@@ -70,7 +70,7 @@ func (t *transactions) place(ctx context.Context, r request) (*shop.Order, error
 	line.Total = line.Price * shop.Money(line.Quantity)
 	order := &shop.Order{Email: r.Email, CreatedAt: time.Now().UTC().Truncate(time.Millisecond)}
 	order.ID, order.Status, order.ExpiresAt = shop.ID(t.lastID.Add(1)), shop.Pending, order.CreatedAt.Add(10*time.Minute)
-	order.Items, order.Total, order.Currency = []shop.Line{line}, line.Total, "USD"
+	order.Items, order.Subtotal, order.Total, order.Currency = []shop.Line{line}, line.Total, line.Total, "USD"
 	if err := t.insert(ctx, tx, r, order); err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func (t *transactions) insert(ctx context.Context, tx *sql.Tx, r request, order 
 		"INSERT INTO receipts (digest, id, request, result) VALUES (?, ?, ?, ?)",
 		[]any{[]byte(shop.DigestOf(r.key)), order.ID, []byte(shop.DigestOf(document(r))), document(order.Progress)},
 	}, {
-		"INSERT INTO orders (id, status, expires_at, created_at, total, refunded, email, terms) VALUES (?, ?, ?, ?, ?, 0, ?, ?)",
+		"INSERT INTO orders (id, status, expires_at, created_at, total, refunded, email, terms, claims) VALUES (?, ?, ?, ?, ?, 0, ?, ?, '')",
 		[]any{order.ID, order.Status, order.ExpiresAt.UnixMilli(), now, order.Total, order.Email, document(order.Terms)},
 	}, {
 		"INSERT INTO movements (sku, number, moved_at, quantity, from_place, to_place, order_id) VALUES (?, ?, ?, ?, ?, ?, ?)",

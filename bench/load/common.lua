@@ -1,9 +1,9 @@
 -- What every load shares. A script requires this, and defines request().
--- Its arguments are the operator's key, the number of products, and then its own.
+-- Its arguments are the operator's key, the number of products, and the file of its list.
 
 local common = {}
 local threads = {}
-local sent, run = 0, nil
+local sent, run, lines = 0, nil, nil
 
 statuses = {} -- global, so that done() can fetch it from each thread
 
@@ -13,8 +13,7 @@ function setup(thread)
 end
 
 function init(args)
-  common.key, common.products = args[1], tonumber(args[2])
-  common.args = { select(3, unpack(args)) }
+  common.key, common.products, common.file = args[1], tonumber(args[2]), args[3]
   local random = assert(io.open("/dev/urandom", "rb"))
   local a, b, c, d = random:read(4):byte(1, 4)
   random:close()
@@ -28,12 +27,30 @@ function common.unique()
   return string.format("%08x-%s-%d", math.random(0, 0x7fffffff), run, sent)
 end
 
+-- line returns the next line of the list, or nil at its end.
+function common.line()
+  lines = lines or io.lines(common.file)
+  return lines()
+end
+
+function common.get(path)
+  return "GET /api/v1" .. path .. " HTTP/1.1\r\nHost: " .. wrk.headers["Host"] .. "\r\n\r\n"
+end
+
 -- post builds a request with a new idempotency key.
 function common.post(path, token, body)
   return "POST /api/v1" .. path .. " HTTP/1.1\r\nHost: " .. wrk.headers["Host"]
     .. (token and "\r\nAuthorization: Bearer " .. token or "")
     .. "\r\nIdempotency-Key: " .. common.unique()
     .. "\r\nContent-Type: application/json\r\nContent-Length: " .. #body .. "\r\n\r\n" .. body
+end
+
+function common.email()
+  return '"email":"' .. common.unique() .. '@example.com"'
+end
+
+function common.token(session)
+  return session:match('"token":"([^"]+)"') or ""
 end
 
 function common.count(status)

@@ -2,6 +2,6 @@
 local common = require("common")
 
 function request()
-  return common.post("/orders", common.key, '{"email":"' .. common.unique()
-    .. '@example.com","items":[{"sku":"sku-' .. math.random(common.products) .. '","quantity":1}]}')
+  return common.post("/orders", common.key,
+    '{' .. common.email() .. ',"items":[{"sku":"sku-' .. math.random(common.products) .. '","quantity":1}]}')
 end

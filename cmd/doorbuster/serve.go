@@ -9,6 +9,7 @@ import (
 
 	"doorbuster/internal/api"
 	"doorbuster/internal/app"
+	"doorbuster/internal/challenge"
 	"doorbuster/internal/shop"
 )
 
@@ -22,6 +23,7 @@ type serveCmd struct {
 	currencyFlag
 	outsideFlags
 	stripeFlags
+	challengeFlags
 	CORSOrigin []api.Origin `name:"cors-origin" help:"A site whose pages may call the API, such as https://shop.example.com. Repeatable." placeholder:"ORIGIN"`
 
 	APIKey   string     `name:"api-key" help:"An admin key of 24 characters or more. Give it in the environment: other users can see flags." placeholder:"KEY"`
@@ -33,6 +35,7 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	log := slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel}))
 	config := app.Config{DB: c.DB, APIKey: c.APIKey, Log: log, SetUp: shop.SetUp{Currency: c.currency(), Scratch: c.Scratch}}
 	config.Outside, config.Stripe = c.outside(), c.stripe()
+	config.Challenge = challenge.Config(c.challengeFlags)
 	return withShop(ctx, config, func(shopApp *app.App) error {
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
 		if err != nil {

@@ -49,6 +49,7 @@ func New(shopApp *app.App, log *slog.Logger, version string) http.Handler {
 	s.paymentRoutes()
 	s.couponRoutes()
 	s.saleRoutes()
+	s.queueRoutes()
 	s.sessionRoutes()
 	s.attentionRoutes()
 	s.webhookRoutes()

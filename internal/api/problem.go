@@ -41,7 +41,7 @@ func statusOf(code shop.Code) int {
 		return http.StatusUnprocessableEntity
 	case shop.CodeUnauthorized:
 		return http.StatusUnauthorized
-	case shop.CodeForbidden:
+	case shop.CodeForbidden, shop.CodeNotAdmitted:
 		return http.StatusForbidden
 	case shop.CodeNotFound:
 		return http.StatusNotFound

@@ -13,6 +13,7 @@ import (
 
 	"github.com/microcosm-cc/bluemonday"
 
+	"doorbuster/internal/challenge"
 	"doorbuster/internal/commit"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
@@ -25,8 +26,9 @@ type Config struct {
 	SetUp  shop.SetUp
 	Log    *slog.Logger
 
-	Outside Outside
-	Stripe  StripeConfig
+	Outside   Outside
+	Stripe    StripeConfig
+	Challenge challenge.Config
 }
 
 // An App is one shop, open for business.
@@ -41,6 +43,7 @@ type App struct {
 	outside outside
 	till    till
 	identity
+	queueing
 
 	// Each lane has its own queue and committer, so a flood in one delays no other.
 	inventory, orders, payments, upkeep *commit.Lane
@@ -92,6 +95,9 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 	a.carts, a.catalog = a.lane("carts"), newCatalog(a.db)
 	a.tasks, a.answers = a.lane("tasks"), a.lane("answers")
 	a.accounts = a.lane("accounts")
+	if err := a.openQueues(config.Challenge); err != nil {
+		return err
+	}
 	if _, err = commit.Run(ctx, a.upkeep, config.SetUp); err != nil {
 		return err
 	}

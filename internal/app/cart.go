@@ -15,7 +15,7 @@ const forgetStep = 500
 
 // buyerOf is the caller as the rules see them.
 func buyerOf(caller auth.Caller) shop.Buyer {
-	buyer := shop.Buyer{Shopper: caller.Shopper, Operator: caller.Scope != "", Verified: caller.Verified}
+	buyer := shop.Buyer{Shopper: caller.Shopper, Operator: caller.Scope != "", Verified: caller.Verified, Guest: shop.ShopperID(caller.FormerName)}
 	if caller.Verified {
 		buyer.Email = string(caller.Login)
 	}

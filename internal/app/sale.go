@@ -15,11 +15,17 @@ type SaleReport struct {
 
 // CreateSale adds a sale.
 func (a *App) CreateSale(ctx context.Context, r *Request, draft shop.SaleDraft) (shop.Sale, error) {
+	if err := a.canChallenge(draft.WaitingRoom); err != nil {
+		return shop.Sale{}, err
+	}
 	return run(ctx, a.inventory, r, "create sale", shop.CreateSale{SaleDraft: draft})
 }
 
 // EditSale changes a sale.
 func (a *App) EditSale(ctx context.Context, r *Request, id shop.ID, edit shop.SaleEdit) (shop.Sale, error) {
+	if err := a.canChallenge(edit.WaitingRoom); err != nil {
+		return shop.Sale{}, err
+	}
 	return run(ctx, a.inventory, r, "edit sale", shop.EditSale{ID: id, SaleEdit: edit})
 }
 

@@ -30,6 +30,7 @@ func (a *App) StartUpkeep() {
 	a.startOutbox(ctx)
 	a.startIdentity(ctx)
 	a.workPayments(ctx)
+	a.startQueues(ctx)
 }
 
 // every runs a job now, and again after each pause. It logs only the first of a run of failures.

@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	// callGap makes 20 calls a second. Stripe allows 25; the rest is for jitter and for the account's other users.
-	callGap = 50 * time.Millisecond
+	// CallsPerSecond is below the 25 that Stripe allows: the rest is for jitter and for the account's other users.
+	CallsPerSecond = 20
+	callGap        = time.Second / CallsPerSecond
 
 	// callsPerTurn trades writes to the database against turns that go unused.
 	callsPerTurn = 4

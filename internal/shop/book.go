@@ -22,6 +22,8 @@ type Book struct {
 	Wishlists Rows[ShopperID, Wishlist]
 	Tasks     Rows[ID, Task]
 	Attention Rows[ID, Attention]
+	Rooms     Rows[ID, Room]
+	Tickets   Rows[Digest, Ticket]
 	Tallies   Rows[TallyKey, Tally]
 	Webhooks  Rows[ID, Webhook]
 

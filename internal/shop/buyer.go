@@ -3,6 +3,7 @@ package shop
 // A Buyer is whoever an order, a cart or a quote is for.
 type Buyer struct {
 	Shopper  ShopperID // empty on an operator's order for nobody in particular
+	Guest    ShopperID // who they were before signing in with this token
 	Operator bool      // an operator asks, whom shoppers' caps do not bind
 	Verified bool
 	Email    string // of a verified account
@@ -23,7 +24,7 @@ func (b Buyer) names(email string) (names []string) {
 	return names
 }
 
-// item locks a variant, and the tallies that a buyer's order of it would count in.
+// item locks a variant, and the tallies and the ticket that a buyer's order of it would use.
 func (k *Keys) item(item Item, buyer Buyer, email string) {
 	variant := k.book.Variants.want(k, item.SKU)
 	if variant == nil {
@@ -33,6 +34,9 @@ func (k *Keys) item(item Item, buyer Buyer, email string) {
 	for i := range variant.Offers {
 		if offer := &variant.Offers[i]; k.book.Now.Before(offer.EndsAt) {
 			k.claims(offer.claims(item, buyer.names(email))...)
+			if offer.WaitingRoom != nil && !buyer.Operator && !k.peek {
+				k.ticket(offer.Sale, buyer)
+			}
 		}
 	}
 }
@@ -55,10 +59,10 @@ func (b *Book) allow(item Item, buyer Buyer, email string) ([]Claim, error) {
 		return nil, nil
 	}
 	claims := offer.claims(item, buyer.names(email))
-	if room := b.room(claims[0]); room < item.Quantity {
+	if room := b.headroom(claims[0]); room < item.Quantity {
 		return nil, Refuse(CodeSoldOut, "the sale has %d of %q left", room, item.SKU).leaving(item.SKU, room)
 	}
-	if room := b.room(claims[1:]...); room < item.Quantity {
+	if room := b.headroom(claims[1:]...); room < item.Quantity {
 		return nil, Refuse(CodeLimitReached, "the limit for %q is %d for each customer, unpaid orders included",
 			item.SKU, *offer.LimitPerCustomer).leaving(item.SKU, room)
 	}

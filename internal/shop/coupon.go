@@ -105,9 +105,9 @@ func (b *Book) redeem(code CouponCode, names []string) (*Coupon, []Claim, error)
 		return refuse("cannot be used yet")
 	case coupon.Disabled, !coupon.EndsAt.IsZero() && !b.Now.Before(coupon.EndsAt):
 		return refuse("has ended")
-	case b.room(claims[0]) == 0:
+	case b.headroom(claims[0]) == 0:
 		return refuse("has been used up")
-	case b.room(claims[1:]...) == 0:
+	case b.headroom(claims[1:]...) == 0:
 		return refuse("has been used by this customer as often as it can be")
 	}
 	return coupon, claims, nil

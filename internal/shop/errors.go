@@ -21,6 +21,7 @@ const (
 	CodeKeyReused         Code = "key_reused"
 	CodeUnauthorized      Code = "unauthorized"
 	CodeForbidden         Code = "forbidden"
+	CodeNotAdmitted       Code = "not_admitted"
 	CodeNotFound          Code = "not_found"
 	CodeTooLarge          Code = "too_large"
 	CodeThrottled         Code = "throttled"
@@ -44,6 +45,7 @@ type Facts struct {
 	Held      *int64 `json:"held,omitzero" doc:"Units in unpaid orders, which may come back."`
 	Total     *Money `json:"total,omitzero" doc:"What the order would cost now."`
 	Order     ID     `json:"order_id,omitzero" doc:"The order that the cart became, or one that is still unpaid."`
+	Sale      ID     `json:"sale_id,omitzero" doc:"The sale whose queue has to be joined."`
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -47,7 +47,7 @@ func (v *Variant) open(now time.Time, buyer Buyer) error {
 		return nil
 	}
 	for _, offer := range v.Offers {
-		if offer.LockedUntilStart && now.Before(offer.StartsAt) {
+		if (offer.LockedUntilStart || offer.WaitingRoom != nil) && now.Before(offer.StartsAt) {
 			return Refuse(CodeSaleNotOpen, "%q goes on sale at %s", v.SKU, offer.StartsAt.Format(time.RFC3339)).about(v.SKU)
 		}
 	}

@@ -106,7 +106,7 @@ func (b *Book) canRetake(order *Order) error {
 			return err
 		}
 	}
-	if slices.ContainsFunc(order.Claims, func(claim Claim) bool { return b.room(claim) < claim.Count }) {
+	if slices.ContainsFunc(order.Claims, func(claim Claim) bool { return b.headroom(claim) < claim.Count }) {
 		return Refuse(CodeLimitReached, "since order %s expired, other orders have used up its coupon or its share of the sale", order.ID)
 	}
 	return nil

@@ -111,6 +111,10 @@ func (p PlaceOrder) Apply(book *Book) (Order, error) {
 	if err != nil {
 		return Order{}, err
 	}
+	turns, err := book.turns(p.Items, p.Buyer)
+	if err != nil {
+		return Order{}, err
+	}
 	status, err := p.arrangePayment(book, order)
 	if err != nil {
 		return Order{}, err
@@ -123,6 +127,7 @@ func (p PlaceOrder) Apply(book *Book) (Order, error) {
 		}
 		shopper.Unpaid = append(shopper.Unpaid, order.ID)
 		book.saveShopper(shopper)
+		book.useTurns(turns)
 	}
 	placed := book.advance(order, status, OrderPlaced)
 	switch status {

@@ -189,7 +189,7 @@ func (c Checkout) arrangePayment(book *Book, order *Order) (Status, error) {
 	switch {
 	case order.Total > cash.MaxTotal:
 		return "", Refuse(CodeLimitReached, "cash on delivery is for orders of up to %s", order.Currency.Format(cash.MaxTotal))
-	case book.room(claims...) == 0:
+	case book.headroom(claims...) == 0:
 		return "", Refuse(CodeLimitReached, "you have as many orders waiting for cash on delivery as the shop allows (%d)", cash.MaxOpenOrders)
 	}
 	order.Claims = append(order.Claims, claims...)

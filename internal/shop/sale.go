@@ -32,6 +32,8 @@ type SaleRules struct {
 	Paused           bool      `json:"paused,omitzero" doc:"While the sale runs, its items cannot be ordered."`
 	LockedUntilStart bool      `json:"locked_until_start,omitzero" doc:"Before the start, its items cannot be ordered even at their regular price."`
 	RequireVerified  bool      `json:"require_verified_account,omitzero" doc:"Shoppers need an account whose address is verified."`
+
+	WaitingRoom *WaitingRoom `json:"waiting_room,omitzero" doc:"Shoppers queue for a turn to order. The items are then locked until the start."`
 }
 
 // A SaleItem is a variant's terms in a sale.
@@ -54,7 +56,7 @@ func (d SaleDraft) validate() error {
 	case !d.EndsAt.After(d.StartsAt):
 		return Invalid("ends_at must be after starts_at")
 	}
-	return cmp.Or(requireLine("name", d.Name, MaxKeyBytes), validateSaleItems(d.Items))
+	return cmp.Or(requireLine("name", d.Name, MaxKeyBytes), validateSaleItems(d.Items), validateIfSet(d.WaitingRoom, WaitingRoom.validate))
 }
 
 func validateSaleItems(items []SaleItem) error {
@@ -115,6 +117,7 @@ func (b *Book) saveSale(sale Sale, before []SaleItem) (Sale, error) {
 		slices.SortFunc(variant.Offers, func(x, y Offer) int { return x.StartsAt.Compare(y.StartsAt) })
 	}
 	b.Sales.put(b, sale.ID, new(sale))
+	b.saveRoom(sale, before == nil)
 	b.editCatalog()
 	return sale, nil
 }
@@ -148,6 +151,9 @@ type SaleEdit struct {
 	LockedUntilStart *bool      `json:"locked_until_start,omitzero"`
 	RequireVerified  *bool      `json:"require_verified_account,omitzero"`
 	Items            []SaleItem `json:"items,omitzero" required:"false" doc:"Replaces the whole list."`
+
+	WaitingRoom   *WaitingRoom `json:"waiting_room,omitzero"`
+	NoWaitingRoom bool         `json:"no_waiting_room,omitzero" doc:"Lets everyone order without queueing."`
 }
 
 // EditSale changes a sale. Orders keep the terms under which they were placed, and go on counting.
@@ -170,6 +176,7 @@ func (e EditSale) Needs(keys *Keys) {
 	if sale := keys.book.Sales.want(keys, e.ID); sale != nil {
 		keys.saleItems(sale.Items)
 		keys.saleItems(e.Items)
+		keys.book.Rooms.want(keys, e.ID)
 	}
 }
 
@@ -185,6 +192,9 @@ func (e EditSale) Apply(book *Book) (Sale, error) {
 	setIfSet(&sale.Paused, e.Paused)
 	setIfSet(&sale.LockedUntilStart, e.LockedUntilStart)
 	setIfSet(&sale.RequireVerified, e.RequireVerified)
+	if e.WaitingRoom != nil || e.NoWaitingRoom {
+		sale.WaitingRoom = e.WaitingRoom
+	}
 	if e.Items != nil {
 		sale.Items = e.Items
 	}

@@ -61,8 +61,8 @@ func (b *Book) counted(key TallyKey) int64 {
 	return 0
 }
 
-// room is how much more the tightest of the claims' limits allows.
-func (b *Book) room(claims ...Claim) int64 {
+// headroom is how much more the tightest of the claims' limits allows.
+func (b *Book) headroom(claims ...Claim) int64 {
 	room := int64(math.MaxInt64)
 	for _, claim := range claims {
 		if claim.Limit > 0 {

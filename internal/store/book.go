@@ -95,6 +95,8 @@ func (d *dialect) nextLocks(book *shop.Book, lock access) (script []statement, l
 		wishlists.load(d, &book.Wishlists, lock),
 		tasks.load(d, &book.Tasks, lock),
 		attention.load(d, &book.Attention, lock),
+		rooms.load(d, &book.Rooms, lock),
+		tickets.load(d, &book.Tickets, lock),
 		webhooks.load(d, &book.Webhooks, lock),
 	), true
 }
@@ -106,6 +108,7 @@ func (d *dialect) afterLocks(book *shop.Book) []statement {
 		receipts.load(d, &book.Receipts, unlocked),
 		loadLedgers(book),
 		orders.peek(&book.Orders),
+		sales.peek(&book.Sales),
 		coupons.peek(&book.Coupons),
 		variants.peek(&book.Variants),
 		tallies.peek(&book.Tallies),
@@ -126,6 +129,8 @@ func (tx *Tx) Commit(book *shop.Book) error {
 		saveLedgers(d, book),
 		sales.save(d, &book.Sales),
 		coupons.save(d, &book.Coupons),
+		rooms.save(d, &book.Rooms),
+		tickets.save(d, &book.Tickets),
 		tallies.save(d, &book.Tallies),
 		saveProducts(d, &book.Products),
 		variants.save(d, &book.Variants),

@@ -1,0 +1,44 @@
+package api
+
+import (
+	"context"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+)
+
+type joining struct {
+	IDPath
+	Body *struct {
+		Challenge string `json:"challenge,omitzero" doc:"What the shop's bot challenge gave the browser, if the sale asks for it."`
+	}
+}
+
+func (s *server) queueRoutes() {
+	const tag = "Waiting room"
+
+	handle(s, endpoint{
+		route: "POST /sales/{id}/queue", id: "join-queue", tag: tag, who: shoppers(), hot: true, summary: "Take a place in a sale's queue",
+		detail: "A shopper has one place. Those who come before the start are shuffled. After a turn is used or has lapsed, this joins at the back.",
+	}, func(ctx context.Context, r *app.Request, in *joining) (shop.Standing, error) {
+		var answer string
+		if in.Body != nil {
+			answer = in.Body.Challenge
+		}
+		return s.app.JoinQueue(ctx, r, in.id(), answer)
+	})
+
+	handle(s, endpoint{
+		route: "GET /sales/{id}/queue", id: "get-place", tag: tag, who: shoppers(), summary: "Get your place in a sale's queue",
+		detail: "Answered from memory, so it can be asked every few seconds by everyone who waits.",
+	}, func(ctx context.Context, r *app.Request, in *IDPath) (shop.Standing, error) {
+		return s.app.Standing(ctx, r.Caller, in.id())
+	})
+
+	handle(s, endpoint{
+		route: "GET /sales/{id}/waiting-room", id: "get-waiting-room", tag: tag, who: operators(auth.Read), summary: "Count those who wait",
+	}, func(ctx context.Context, _ *app.Request, in *IDPath) (app.QueueReport, error) {
+		return s.app.QueueReport(ctx, in.id())
+	})
+}

@@ -184,6 +184,18 @@ func TestBuyersAreMailed(t *testing.T) {
 			}
 		})
 
+		t.Run("a shopper is told how to pay, and of a refund", func(t *testing.T) {
+			s.send(paymentSettings(object{"manual": object{"instructions": "Transfer it, quoting {order}."}})).want(t, isOK)
+			s.place(order("cap", 1).with("email", "bob@example.com")) // an operator's
+			guest := tokenIn(t, s.send(post("/sessions", object{}).as("")))
+			o := s.place(order("cap", 2).with("email", "bob@example.com").as(guest))
+			wantText(t, only(t, "bob@example.com", 0).text, "Transfer it, quoting "+o.ID)
+			s.send(o.pay()).want(t, isOK)
+			only(t, "bob@example.com", 1)
+			s.send(o.refund(false, Item{"cap", 1})).want(t, isCreated)
+			wantText(t, only(t, "bob@example.com", 2).text, "refunded 19.99 USD")
+		})
+
 		t.Run("no mail is lost in a crowd", func(t *testing.T) {
 			for range 20 {
 				buy("crowd@example.com")

@@ -19,7 +19,7 @@ const orderMailKind shop.TaskKind = "mail.order"
 // OrderPagePath begins the private link to an order.
 const OrderPagePath = "/order/"
 
-// orderLetters has a template for each type of event that the buyer is told of,
+// orderLettersText has a template for each type of event that the buyer is told of,
 // named after that type. Its first line is the subject.
 //
 //go:embed order_mail.txt
@@ -31,7 +31,7 @@ var orderLetters = template.Must(template.New("").Parse(orderLettersText))
 // dispatched once, so each fact makes one mail.
 func orderMails(bundle *shop.Bundle) (tasks []shop.Task) {
 	for index, event := range bundle.Events {
-		if event.Type == shop.OrderPlaced || orderLetters.Lookup(string(event.Type)) == nil {
+		if orderLetters.Lookup(string(event.Type)) == nil {
 			continue
 		}
 		data, _ := json.Marshal(&event) // it has just been read from JSON
@@ -50,11 +50,13 @@ func (a *App) writeOrderMail(ctx context.Context, t *shop.Task) (*notify.Mail, e
 		return nil, task.Permanent(err)
 	}
 	order, err := a.db.Order(ctx, t.Order)
-	switch {
+	switch event := letter.Event; {
 	case err != nil:
 		return nil, err
-	case letter.Event.Type == shop.OrderPlaced && order.Status != shop.Pending:
-		return nil, nil // too late to ask for payment
+	case event.Type == shop.PaymentRequested && order.Status != shop.Pending,
+		event.Type == shop.OrderPaid && order.Payment == shop.CashOnDelivery, // it was confirmed before
+		event.Type == shop.RefundSent && event.Amount == 0:
+		return nil, nil
 	}
 	letter.OrderView = a.viewOf(order)
 
@@ -69,11 +71,11 @@ func (a *App) writeOrderMail(ctx context.Context, t *shop.Task) (*notify.Mail, e
 // An OrderView is an order as its buyer reads it, in a mail or on its page.
 type OrderView struct {
 	*shop.Order
-	Link         string
-	Instructions string // how to pay, while that is still to be done
+	Link string
 }
 
 func (a *App) viewOf(order *shop.Order) OrderView {
+	a.sayHowToPay(order)
 	id := order.ID.String()
 	return OrderView{Order: order, Link: a.PublicURL() + OrderPagePath + id + "/" + a.sessions.signer.Seal(auth.OrderPage, id)}
 }

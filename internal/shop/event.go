@@ -17,6 +17,7 @@ const (
 	StockSoldOut   EventType = "stock.sold_out"
 	StockRestocked EventType = "stock.restocked"
 
+	PaymentRequested  EventType = "payment.requested"
 	PaymentSucceeded  EventType = "payment.succeeded"
 	PaymentLinkFailed EventType = "payment.failed"
 	RefundCreated     EventType = "refund.created"
@@ -32,7 +33,7 @@ func EventTypes() []EventType {
 	return []EventType{
 		OrderPlaced, OrderConfirmed, OrderPaid, OrderExtended, OrderExpired, OrderCancelled, OrderFulfilled,
 		StockDeducted, StockDeductionFailed, StockSoldOut, StockRestocked,
-		PaymentSucceeded, PaymentLinkFailed, RefundCreated, RefundSent, RefundBounced,
+		PaymentRequested, PaymentSucceeded, PaymentLinkFailed, RefundCreated, RefundSent, RefundBounced,
 	}
 }
 

@@ -135,6 +135,10 @@ func (p PlaceOrder) Apply(book *Book) (Order, error) {
 		book.advance(order, status, OrderConfirmed)
 	case Paid:
 		book.advance(order, status, OrderPaid)
+	case Pending:
+		if !p.Buyer.Operator && order.Payment == Manual && book.Settings.Payments.Manual.Instructions != "" {
+			book.tell(Event{Type: PaymentRequested, Order: order.ID, Amount: order.Total})
+		}
 	}
 	return placed, nil
 }

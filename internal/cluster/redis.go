@@ -1,0 +1,162 @@
+// Package cluster holds what a shop's nodes share through Redis: locks and a
+// cache. Nothing here decides anything. Each use has a short deadline and a way
+// to go on in this process alone, which is also how a shop without Redis runs.
+package cluster
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"math/rand/v2"
+	"sync/atomic"
+	"time"
+
+	"github.com/failsafe-go/failsafe-go/circuitbreaker"
+	"github.com/redis/rueidis"
+)
+
+const (
+	failuresToOpen = 3
+	probeEvery     = 250 * time.Millisecond
+
+	// A connection queues 1<<queueScale commands, and beyond that rueidis blocks whatever the deadline.
+	queueScale  = 12
+	maxInFlight = 1 << queueScale
+)
+
+// ErrDown means that Redis was not asked: there is none, or it is not answering.
+var ErrDown = errors.New("redis is not available")
+
+// A Redis is one shop's use of a Redis server, Sentinel set or Cluster. A nil
+// Redis is one that is always down.
+type Redis struct {
+	options rueidis.ClientOption
+	timeout time.Duration
+	prefix  string
+	log     *slog.Logger
+
+	// Only watch tries an open breaker, so no shopper waits to learn that Redis is still frozen.
+	breaker  circuitbreaker.CircuitBreaker[struct{}]
+	client   atomic.Pointer[rueidis.Client]
+	inFlight atomic.Int64
+	cause    atomic.Pointer[error]
+
+	stop    context.CancelFunc
+	stopped chan struct{}
+}
+
+// Connect returns at once, and connects in the background. It fails only for
+// bad settings, and returns nil if they name no Redis. Close must follow.
+func Connect(settings Settings, shopName string, log *slog.Logger) (*Redis, error) {
+	if settings.URL == "" {
+		return nil, nil
+	}
+	options, prefix, err := settings.options()
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	r := &Redis{
+		options: options, timeout: settings.Timeout, prefix: prefix + ":" + shopName + ":", log: log,
+		breaker: circuitbreaker.NewBuilder[struct{}]().WithFailureThreshold(failuresToOpen).Build(),
+		stop:    stop, stopped: make(chan struct{}),
+	}
+	r.breaker.Open()
+	go r.watch(ctx)
+	return r, nil
+}
+
+// Key puts the shop's name before a name.
+func (r *Redis) Key(name string) string { return r.prefix + name }
+
+// Up reports whether Redis is in use.
+func (r *Redis) Up() bool { return r != nil && r.breaker.IsClosed() }
+
+// Do calls use with a short deadline, or returns ErrDown at once. The deadline
+// is not the caller's: a shopper who leaves says nothing about Redis.
+func (r *Redis) Do(use func(context.Context, rueidis.Client) error) error {
+	if !r.Up() {
+		return ErrDown
+	}
+	defer r.inFlight.Add(-1)
+	if r.inFlight.Add(1) > maxInFlight {
+		return ErrDown
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), r.timeout)
+	defer cancel()
+	err := use(ctx, *r.client.Load())
+	if err == nil || rueidis.IsRedisNil(err) {
+		r.breaker.RecordSuccess()
+	} else {
+		r.cause.Store(new(err))
+		r.breaker.RecordFailure()
+	}
+	return err
+}
+
+// watch closes the breaker whenever Redis can be used, and logs each change.
+func (r *Redis) watch(ctx context.Context) {
+	defer close(r.stopped)
+	for warned := false; ctx.Err() == nil; {
+		if !r.Up() {
+			if cause := r.cause.Swap(nil); cause != nil && !warned {
+				r.warn(*cause)
+				warned = true
+			}
+			if err := r.reconnect(ctx); err == nil {
+				r.log.Info("Redis is in use", "prefix", r.prefix)
+				warned = false
+				r.breaker.Close()
+			} else {
+				r.cause.Store(&err)
+			}
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(probeEvery):
+		}
+	}
+	if client := r.client.Load(); client != nil {
+		(*client).Close()
+	}
+}
+
+func (r *Redis) warn(cause error) {
+	r.log.Warn("Redis cannot be used; selling goes on without it, and it will be tried again", "error", cause)
+}
+
+// reconnect starts afresh, which finds a new master and drops whatever was queued for a frozen one.
+func (r *Redis) reconnect(ctx context.Context) error {
+	options := r.options
+	options.InitAddress = append([]string(nil), options.InitAddress...) // rueidis shuffles them
+	client, err := rueidis.NewClient(options)
+	if err != nil {
+		if client != nil {
+			client.Close()
+		}
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, r.timeout)
+	defer cancel()
+	// A write, because a demoted master or a full one still answers PING.
+	probe := client.B().Set().Key(r.Key("probe")).Value("").Px(time.Second).Build()
+	if err := client.Do(ctx, probe).Error(); err != nil {
+		client.Close()
+		return err
+	}
+	if old := r.client.Swap(&client); old != nil {
+		go (*old).Close()
+	}
+	return nil
+}
+
+// Close ends every connection.
+func (r *Redis) Close() {
+	if r != nil {
+		r.stop()
+		<-r.stopped
+	}
+}
+
+// jitter returns between 0.75 and 1.25 of a duration.
+func jitter(d time.Duration) time.Duration { return d*3/4 + rand.N(d/2+1) }

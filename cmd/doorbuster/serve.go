@@ -22,6 +22,7 @@ type serveCmd struct {
 	dbFlag
 	currencyFlag
 	outsideFlags
+	clusterFlags
 	stripeFlags
 	challengeFlags
 	CORSOrigin []api.Origin `name:"cors-origin" help:"A site whose pages may call the API, such as https://shop.example.com. Repeatable." placeholder:"ORIGIN"`
@@ -36,6 +37,7 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	config := app.Config{DB: c.DB, APIKey: c.APIKey, Log: log, SetUp: shop.SetUp{Currency: c.currency(), Scratch: c.Scratch}}
 	config.Outside, config.Stripe = c.outside(), c.stripe()
 	config.Challenge = challenge.Config(c.challengeFlags)
+	config.Cluster = c.cluster()
 	return withShop(ctx, config, func(shopApp *app.App) error {
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
 		if err != nil {

@@ -29,6 +29,7 @@ type Config struct {
 	Outside   Outside
 	Stripe    StripeConfig
 	Challenge challenge.Config
+	Cluster   Cluster
 }
 
 // An App is one shop, open for business.
@@ -44,6 +45,7 @@ type App struct {
 	till    till
 	identity
 	queueing
+	shared
 
 	// Each lane has its own queue and committer, so a flood in one delays no other.
 	inventory, orders, payments, upkeep *commit.Lane
@@ -80,6 +82,9 @@ func Open(ctx context.Context, config Config) (*App, error) {
 
 func (a *App) open(ctx context.Context, config Config) (err error) {
 	if a.keys, err = newKeyring(a.db, config.APIKey); err != nil {
+		return err
+	}
+	if err := a.openCluster(ctx, config.Cluster); err != nil {
 		return err
 	}
 	if err := a.openIdentity(ctx); err != nil {
@@ -121,6 +126,7 @@ func (a *App) Close() error {
 	for _, lane := range a.lanes {
 		lane.Close()
 	}
+	a.redis.Close()
 	return a.db.Close()
 }
 

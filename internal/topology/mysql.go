@@ -112,15 +112,22 @@ func (t *Topology) Primary(ctx context.Context) (*Server, error) {
 }
 
 // GroupIsWhole is nil if every member sees every other online, and there is a primary.
-func (t *Topology) GroupIsWhole(ctx context.Context) error {
+func (t *Topology) GroupIsWhole(ctx context.Context) error { return t.allMembersAre(ctx, "'ONLINE'") }
+
+// GroupHasAll is like GroupIsWhole, but members may still be catching up.
+func (t *Topology) GroupHasAll(ctx context.Context) error {
+	return t.allMembersAre(ctx, "'ONLINE', 'RECOVERING'")
+}
+
+func (t *Topology) allMembersAre(ctx context.Context, states string) error {
 	for _, s := range slices.Backward(t.MySQL) {
-		var online int
-		err := t.query(ctx, s, "SELECT COUNT(*) FROM performance_schema.replication_group_members WHERE member_state = 'ONLINE'", &online)
+		var members int
+		err := t.query(ctx, s, "SELECT COUNT(*) FROM performance_schema.replication_group_members WHERE member_state IN ("+states+")", &members)
 		if err != nil {
 			return fmt.Errorf("%s: %w", s.Name, err)
 		}
-		if online != len(t.MySQL) {
-			return fmt.Errorf("%s sees %d members online", s.Name, online)
+		if members != len(t.MySQL) {
+			return fmt.Errorf("%s sees %d members that are %s", s.Name, members, states)
 		}
 	}
 	_, err := t.Primary(ctx)

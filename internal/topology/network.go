@@ -80,7 +80,7 @@ func newNamespaces() (*namespaces, error) {
 		return nil, err
 	}
 	if slices.ContainsFunc(interfaces, func(i net.Interface) bool { return i.Flags&net.FlagUp != 0 }) {
-		return nil, errors.New("this is not a new network namespace, so it is left alone; run under: unshare --net --map-root-user")
+		return nil, errors.New("this is not a new network namespace, so it is left alone; run under: unshare --net")
 	}
 	n := new(namespaces)
 	return n, host{}.configure("link set lo up", "link add lan type bridge", "address add "+n.client()+"/24 dev lan", "link set lan up")

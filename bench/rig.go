@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"doorbuster/internal/servers"
+	"doorbuster/internal/topology"
 )
 
 // A rig is what every measurement shares: the programs, and the servers, which start when first needed.
@@ -16,6 +17,7 @@ type rig struct {
 	options
 	dir   string
 	mysql *servers.MySQL
+	group *topology.Topology
 	redis *servers.Redis
 }
 
@@ -76,6 +78,9 @@ func (r *rig) redisAddr(ctx context.Context) (addr string, err error) {
 func (r *rig) close() {
 	if r.mysql != nil {
 		r.mysql.Stop()
+	}
+	if r.group != nil {
+		r.group.Stop()
 	}
 	if r.redis != nil {
 		r.redis.Stop()

@@ -23,6 +23,7 @@ func (r row) String() string {
 type subject struct {
 	name     string
 	mysql    bool     // SQLite unless set
+	onGroup  bool     // with mysql: on a group of three, not one server
 	products int      // sku-1, sku-2 and so on, each a product of its own: 1 unless given
 	soldOut  bool     // they have no stock
 	flags    []string // for doorbuster serve
@@ -64,7 +65,7 @@ func rows() []row {
 		redisLock  = &subject{name: "a Redis lock and a transaction per order", mysql: true, baseline: "lock", load: orders}
 		counter    = &subject{name: "a Redis Lua counter, not durable", baseline: "counter", load: orders}
 	)
-	return []row{
+	return append([]row{
 		{"hot-mysql", hotMySQL, hotEach, 15},
 		{"redis-lock", hotMySQL, redisLock, 18},
 		{"spread-mysql", spreadMySQL, spreadEach, 4},
@@ -78,5 +79,5 @@ func rows() []row {
 		{"catalog", largeCatalog, smallCatalog, 0.5},
 		{id: "expiry-sqlite", subject: &subject{name: "orders while 100,000 holds expire, SQLite", load: orders, drive: expireHolds}},
 		{id: "expiry-mysql", subject: &subject{name: "orders while 100,000 holds expire, MySQL", mysql: true, load: orders, drive: expireHolds}},
-	}
+	}, groupRows(orders)...)
 }

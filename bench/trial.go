@@ -96,7 +96,11 @@ func (t *trial) open(ctx context.Context) (err error) {
 
 func (t *trial) openDatabase(ctx context.Context) (err error) {
 	if t.subject.mysql {
-		if t.dbURL, err = t.mysqlURL(ctx); err != nil {
+		freshURL := t.mysqlURL
+		if t.onGroup {
+			freshURL = t.groupURL
+		}
+		if t.dbURL, err = freshURL(ctx); err != nil {
 			return err
 		}
 		t.db, err = servers.OpenMySQL(t.dbURL)

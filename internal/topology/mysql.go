@@ -133,3 +133,24 @@ func (t *Topology) allMembersAre(ctx context.Context, states string) error {
 	_, err := t.Primary(ctx)
 	return err
 }
+
+// CatchUp returns when every MySQL server has applied what the primary has committed so far.
+func (t *Topology) CatchUp(ctx context.Context) error {
+	primary, err := t.Primary(ctx)
+	if err != nil {
+		return err
+	}
+	var committed string
+	if err := t.query(ctx, primary, "SELECT @@gtid_executed", &committed); err != nil {
+		return err
+	}
+	for _, s := range t.MySQL {
+		err := s.process.Await(ctx, func(ctx context.Context) error {
+			return t.query(ctx, s, "SELECT 1 WHERE WAIT_FOR_EXECUTED_GTID_SET('"+committed+"', 1) = 0", new(int))
+		})
+		if err != nil {
+			return fmt.Errorf("%s has not caught up: %w", s.Name, err)
+		}
+	}
+	return nil
+}

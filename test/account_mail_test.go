@@ -1,65 +1,34 @@
 package test
 
 import (
-	"io"
-	"mime/quotedprintable"
-	"net"
-	"net/mail"
 	"regexp"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/emersion/go-smtp"
-
 	"doorbuster/internal/servers/testdb"
 )
-
-// codeMails is a mail server that passes on the text of each mail, after its recipient.
-type codeMails chan string
-
-func (codeMails) Mail(string, *smtp.MailOptions) error { return nil }
-func (codeMails) Rcpt(string, *smtp.RcptOptions) error { return nil }
-func (codeMails) Reset()                               {}
-func (codeMails) Logout() error                        { return nil }
-
-func (m codeMails) Data(r io.Reader) error {
-	message, err := mail.ReadMessage(r)
-	if err != nil {
-		return err
-	}
-	text, err := io.ReadAll(quotedprintable.NewReader(message.Body))
-	m <- message.Header.Get("To") + "\n" + string(text)
-	return err
-}
-
-func listenForCodes(t *testing.T) (mails codeMails, url string) {
-	mails = make(codeMails, 100)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
-	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return mails, nil }))
-	go server.Serve(listener) //nolint:errcheck // it ends with Close
-	t.Cleanup(func() { server.Close() })
-	return mails, "smtp://" + listener.Addr().String()
-}
 
 func TestMailedCodesVerifyAnAddressAndResetAPassword(t *testing.T) {
 	t.Parallel()
 	testdb.Each(t, func(t *testing.T, dbURL string) {
-		mails, smtpURL := listenForCodes(t)
-		s, node := newShop(t, dbURL), serve(dbURL, "--smtp", smtpURL, "--public-url", "https://shop.example.com")
+		office, s := newPostOffice(t), newShop(t, dbURL)
+		node := office.serve(dbURL)
 		if s.onMySQL() {
 			s.start(node, node)
 		} else {
 			s.start(node)
 		}
 		const email = "ann@example.com"
+		opened := 0
 		nextCode := func(path string) string {
 			t.Helper()
-			text := await(t, "a mail arrives", mails)
+			eventually(t, "a mail arrives", func() bool { return len(office.sentTo(email)) > opened })
+			text := office.sentTo(email)[opened].text
+			opened++
 			link := regexp.MustCompile(`https://shop\.example\.com` + path + `#code=(\S+)`).FindStringSubmatch(text)
-			if link == nil || !strings.Contains(text, email) {
-				t.Fatalf("want a link to %s for %s, got %s", path, email, text)
+			if link == nil {
+				t.Fatalf("want a link to %s, got %s", path, text)
 			}
 			s.send(request{method: "GET", path: path}).want(t, isOK)
 			s.wantNotStored(t, link[1][len(link[1])-20:])
@@ -102,16 +71,12 @@ func TestMailedCodesVerifyAnAddressAndResetAPassword(t *testing.T) {
 			}
 		}
 		codes := []string{nextCode("/account/reset"), nextCode("/account/reset"), nextCode("/account/reset")}
-		db := s.database()
-		eventually(t, "all mail is sent", func() bool {
-			var waiting int
-			check(t, db.QueryRow("SELECT COUNT(*) FROM tasks WHERE subject LIKE '%@%'").Scan(&waiting))
-			return waiting == 0
-		})
-		if len(mails) > 0 {
-			t.Errorf("a fourth mail was sent: %s", <-mails)
+		s.awaitDelivery(t)
+		if extra := len(office.sentTo(email)) - opened + len(office.sentTo("nobody@example.com")); extra > 0 {
+			t.Errorf("%d mails too many were sent", extra)
 		}
 
+		db := s.database()
 		moveExpiry := func(from, to string) {
 			_, err := db.Exec("UPDATE accounts SET mail = REPLACE(mail, ?, ?)", `"expires_at":"`+from, `"expires_at":"`+to)
 			check(t, err)

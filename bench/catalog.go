@@ -26,7 +26,7 @@ func titleOf(n int) string {
 }
 
 // pathsPerSecond is more than a server can answer without its cache.
-const pathsPerSecond = 50_000
+const pathsPerSecond = 20_000
 
 // listPaths lists searches of one and two words, and pages from anywhere in the
 // catalog, in equal parts. Few are alike, so that the database answers and not the cache.
@@ -37,7 +37,7 @@ func listPaths(ctx context.Context, t *trial) error {
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	var list bytes.Buffer
-	for i := range int(t.Duration.Seconds()) * pathsPerSecond / 2 {
+	for i := range int((warmUp + t.Duration).Seconds()) * pathsPerSecond / 2 {
 		words := things[random.IntN(len(things))]
 		if i%2 == 0 {
 			words = colours[random.IntN(len(colours))] + " " + words

@@ -21,6 +21,7 @@ var scripts embed.FS
 
 const (
 	defaultConnections = 256
+	warmUp             = time.Second
 	longestLoad        = 2 * time.Minute // for a load that runs until something happens
 )
 
@@ -53,7 +54,16 @@ type wrkReport struct {
 	P50      int64         `json:"p50"`
 	P99      int64         `json:"p99"`
 	Failures int64         `json:"failures"`
+	Lines    int64         `json:"lines"` // of the list, that have been used
 	Statuses map[int]int64 `json:"statuses"`
+}
+
+// runWarm measures the subject's load after a moment of it that is not measured, in which connections open and memory is mapped.
+func (t *trial) runWarm(ctx context.Context) (*sample, error) {
+	if _, err := t.run(ctx, t.load, warmUp, nil); err != nil {
+		return nil, err
+	}
+	return t.run(ctx, t.load, t.Duration, nil)
 }
 
 // run puts the server under a load, for a time or, sooner, until a condition holds.
@@ -72,6 +82,7 @@ func (t *trial) run(ctx context.Context, l load, duration time.Duration, until f
 		return nil, err
 	}
 
+	t.linesUsed = report.Lines
 	counted := report.Statuses[l.status]
 	delete(report.Statuses, l.status)
 	for _, status := range l.along {
@@ -98,7 +109,7 @@ func (t *trial) wrk(ctx context.Context, l load, connections int, duration time.
 	args := []string{
 		"--threads=" + strconv.Itoa(threads), "--connections=" + strconv.Itoa(connections),
 		fmt.Sprintf("--duration=%.0fs", math.Ceil(duration.Seconds())), "--timeout=10s",
-		"--script=" + l.script + ".lua", t.server.url, "--", operatorKey, strconv.Itoa(t.productCount()), t.listFile(),
+		"--script=" + l.script + ".lua", t.server.url, "--", operatorKey, strconv.Itoa(t.productCount()), t.listFile(), strconv.FormatInt(t.linesUsed, 10),
 	}
 	cmd := exec.CommandContext(ctx, "wrk", args...)
 	cmd.Dir = filepath.Join(t.dir, "load")

@@ -23,7 +23,7 @@ import (
 type options struct {
 	Rows     []string      `arg:"" optional:"" help:"The rows to measure: all unless given."`
 	List     bool          `help:"List the rows."`
-	Duration time.Duration `default:"6s" help:"How long each load lasts, in whole seconds."`
+	Duration time.Duration `default:"5s" help:"How long each load lasts, in whole seconds."`
 	Profiles string        `type:"path" placeholder:"DIR" help:"Write a CPU profile of each Doorbuster process here, for go tool pprof."`
 	Binaries string        `type:"existingdir" placeholder:"DIR" help:"Measure the doorbuster and baseline programs in this folder, instead of building them."`
 }

@@ -21,14 +21,15 @@ func (r row) String() string {
 
 // A subject is one server under one load, on a new database. It is measured once, however many rows name it.
 type subject struct {
-	name     string
-	mysql    bool     // SQLite unless set
-	onGroup  bool     // with mysql: on a group of three, not one server
-	products int      // sku-1, sku-2 and so on, each a product of its own: 1 unless given
-	soldOut  bool     // they have no stock
-	flags    []string // for doorbuster serve
-	baseline string   // the design in ./baseline that takes the load, if Doorbuster does not
-	load     load
+	name      string
+	mysql     bool     // SQLite unless set
+	onGroup   bool     // with mysql: on a group of three, not one server
+	products  int      // sku-1, sku-2 and so on, each a product of its own: 1 unless given
+	soldOut   bool     // they have no stock
+	blackHole bool     // Stripe is set up, at an address that never answers
+	flags     []string // for doorbuster serve
+	baseline  string   // the design in ./baseline that takes the load, if Doorbuster does not
+	load      load
 
 	prepare func(context.Context, *trial) error            // optional: runs once the products exist
 	drive   func(context.Context, *trial) (*sample, error) // optional: replaces running the load for the set time
@@ -43,6 +44,8 @@ func rows() []row {
 	browsing := load{script: "paths", status: http.StatusOK}
 	buyNow := load{script: "buy-now", status: http.StatusCreated, ordersEach: 1}
 	journeys := load{script: "journeys", stateful: true, status: http.StatusCreated, along: []int{http.StatusOK}, ordersEach: 1}
+	cardOrders := load{script: "card-orders", status: http.StatusCreated, ordersEach: 1}
+	payments := load{script: "stripe-events", status: http.StatusOK}
 
 	var (
 		hotMySQL    = &subject{name: "orders, one SKU, MySQL", mysql: true, load: orders}
@@ -57,6 +60,9 @@ func rows() []row {
 		journeysMySQL = &subject{name: "whole journeys, one SKU, MySQL", mysql: true, load: journeys}
 		largeCatalog  = &subject{name: "searches and deep pages, 100,000 products", products: 100_000, load: browsing, prepare: listPaths}
 		smallCatalog  = &subject{name: "searches and deep pages, 10,000 products", products: 10_000, load: browsing, prepare: listPaths}
+
+		unanswered = &subject{name: "card orders while Stripe and a webhook hang, MySQL", mysql: true, blackHole: true, load: cardOrders, drive: orderIntoTheVoid}
+		paid       = &subject{name: "Stripe's payment webhooks, one SKU, MySQL", mysql: true, blackHole: true, load: payments, drive: payOrders}
 
 		empty      = &subject{name: "an empty net/http handler", baseline: "empty", load: reads}
 		hotEach    = &subject{name: "a transaction per order, one SKU", mysql: true, baseline: "transaction", load: orders}
@@ -77,6 +83,8 @@ func rows() []row {
 		{"buy-now-sqlite", saleSQLite, hotSQLite, 0.6},
 		{"journeys", journeysMySQL, hotEach, 4},
 		{"catalog", largeCatalog, smallCatalog, 0.5},
+		{"hanging", unanswered, hotMySQL, 0.9},
+		{"payments", paid, hotMySQL, 0.5},
 		{id: "expiry-sqlite", subject: &subject{name: "orders while 100,000 holds expire, SQLite", load: orders, drive: expireHolds}},
 		{id: "expiry-mysql", subject: &subject{name: "orders while 100,000 holds expire, MySQL", mysql: true, load: orders, drive: expireHolds}},
 	}, groupRows(orders)...)

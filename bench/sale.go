@@ -20,6 +20,6 @@ func openSale(ctx context.Context, t *trial) error {
 		return err
 	}
 	// A token costs far less than an order, so half the time makes enough.
-	_, err := t.run(ctx, load{script: "guests", status: http.StatusCreated}, t.Duration/2, nil)
+	_, err := t.run(ctx, load{script: "guests", status: http.StatusCreated}, (warmUp+t.Duration)/2, nil)
 	return err
 }

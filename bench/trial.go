@@ -32,6 +32,9 @@ type trial struct {
 	db     *sql.DB // behind the server's back
 	server *server
 	client *http.Client
+	hole   *blackHole // if the subject has one
+
+	linesUsed int64 // of the list
 
 	// The orders that the loads so far were told of, and those that may have been under way when they stopped.
 	told, unheard int64
@@ -46,7 +49,7 @@ func (r *rig) measure(ctx context.Context, s *subject) (result *sample, err erro
 	if s.drive != nil {
 		result, err = s.drive(ctx, t)
 	} else {
-		result, err = t.run(ctx, t.load, t.Duration, nil)
+		result, err = t.runWarm(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -63,6 +66,10 @@ func (t *trial) open(ctx context.Context) (err error) {
 		return err
 	}
 	args := append([]string{"serve", "--listen=127.0.0.1:0", "--scratch", "--db", t.dbURL}, t.flags...)
+	if t.blackHole {
+		t.hole = newBlackHole()
+		args = append(args, t.hole.flags()...)
+	}
 	if t.Profiles != "" && t.baseline == "" {
 		name := strings.NewReplacer(", ", "-", ",", "", " ", "-").Replace(strings.ToLower(t.name))
 		args = append(args, "--cpu-profile", filepath.Join(t.Profiles, name+".pprof"))
@@ -119,6 +126,9 @@ func (t *trial) openDatabase(ctx context.Context) (err error) {
 func (t *trial) close() (err error) {
 	if t.server != nil {
 		err = t.server.stop()
+	}
+	if t.hole != nil {
+		t.hole.Close()
 	}
 	switch {
 	case t.db == nil:

@@ -1,11 +1,12 @@
 -- What every load shares. A script requires this, and defines request().
--- Its arguments are the operator's key, the number of products, and the file of its list.
+-- Its arguments are the operator's key, the number of products, the file of its list,
+-- and how many lines of that the load before it has used.
 
 local common = {}
 local threads = {}
-local sent, run, lines = 0, nil, nil
+local sent, run, list = 0, nil, nil
 
-statuses = {} -- global, so that done() can fetch it from each thread
+statuses, used = {}, 0 -- global, so that done() can fetch them from each thread
 
 function setup(thread)
   table.insert(threads, thread)
@@ -18,7 +19,10 @@ function init(args)
   local a, b, c, d = random:read(4):byte(1, 4)
   random:close()
   run = string.format("%02x%02x%02x%02x-%d", a, b, c, d, number)
-  math.randomseed(number)
+  math.randomseed(a + 256 * b + 65536 * c)
+  for _ = 1, tonumber(args[4]) do
+    common.line()
+  end
 end
 
 -- unique never repeats. It is in no order, as real keys and addresses are not.
@@ -29,8 +33,9 @@ end
 
 -- line returns the next line of the list, or nil at its end.
 function common.line()
-  lines = lines or io.lines(common.file)
-  return lines()
+  list = list or assert(io.open(common.file))
+  used = used + 1
+  return list:read()
 end
 
 function common.get(path)
@@ -70,8 +75,9 @@ function done(summary, latency)
     table.insert(members, string.format('"%d":%d', status, n))
   end
   local e = summary.errors
-  print(string.format('report {"took":%d,"p50":%d,"p99":%d,"failures":%d,"statuses":{%s}}', summary.duration,
-    latency:percentile(50), latency:percentile(99), e.connect + e.read + e.write + e.timeout, table.concat(members, ",")))
+  print(string.format('report {"took":%d,"p50":%d,"p99":%d,"failures":%d,"lines":%d,"statuses":{%s}}',
+    summary.duration, latency:percentile(50), latency:percentile(99), e.connect + e.read + e.write + e.timeout,
+    threads[1]:get("used"), table.concat(members, ",")))
 end
 
 return common

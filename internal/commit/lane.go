@@ -6,6 +6,7 @@ package commit
 import (
 	"context"
 	"log/slog"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -119,6 +120,11 @@ func busy() error {
 func (l *Lane) serve() {
 	defer close(l.stopped)
 	for first := range l.queue {
+		if len(l.queue) == 0 {
+			// Go runs a goroutine that was just woken ahead of those that are ready. Where batches
+			// write nothing, as after a sell-out, that would give almost every command its own.
+			runtime.Gosched()
+		}
 		if batch := l.gather(first); len(batch) > 0 {
 			l.commit(batch, nil)
 		}

@@ -31,11 +31,15 @@ type Claim struct {
 	UntilPaid bool `json:"until_paid,omitzero"`
 }
 
+// A personal key is 72 bits of who, and then 56 of what. So one buyer's tallies
+// are neighbours, and an order changes one page for all of them.
+const personBytes = 12
+
 // personalClaims makes the same claim on each name that a buyer goes by.
 func personalClaims(names []string, what TallyKey, count, limit int64) []Claim {
 	claims := make([]Claim, len(names))
 	for i, name := range names {
-		claims[i] = Claim{Tally: tallyKey(string(what), name), Count: count, Limit: limit}
+		claims[i] = Claim{Tally: tallyKey(name)[:personBytes] + what[:len(what)-personBytes], Count: count, Limit: limit}
 	}
 	return claims
 }

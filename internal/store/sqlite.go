@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -81,6 +82,9 @@ func openSQLite(path string, create bool) (*DB, error) {
 			return nil, err
 		}
 	}
+
+	// As durable as fsync, without waiting for the file's times. Where there is no such call, fsync stays.
+	_, _ = sqlite.Fdatasync(true)
 
 	uri := "file:" + (&url.URL{Path: filepath.ToSlash(absolute)}).EscapedPath() + "?"
 	writer, err := sql.Open("sqlite", uri+sqliteWriter)
@@ -213,11 +217,20 @@ func preparedSize(left int) int {
 	return 1
 }
 
+// withoutUndo spares SQLite a copy of every page that an insert changes, which
+// it keeps to undo that one statement. Any error rolls back the whole transaction.
+func withoutUndo(query string) string {
+	if rest, ok := strings.CutPrefix(query, "INSERT INTO "); ok {
+		return "INSERT OR FAIL INTO " + rest
+	}
+	return query
+}
+
 func (s *sqliteSession) runPiece(statement statement, items int, args []any) (err error) {
 	shape := shape{statement.head, statement.tail, items}
 	prepared, ok := s.prepared[shape]
 	if !ok {
-		if prepared, err = s.conn.PrepareContext(context.Background(), statement.text(items)); err != nil {
+		if prepared, err = s.conn.PrepareContext(context.Background(), withoutUndo(statement.text(items))); err != nil {
 			return err
 		}
 		s.prepared[shape] = prepared

@@ -58,7 +58,8 @@ func (b *Book) mailCode(account *AccountRecord, purpose TaskKind) bool {
 	if len(recent) >= MaxMailsPerHour {
 		return false
 	}
-	mailed.AskedAt = append(recent, b.Now)
+	recent = append(recent, b.Now)
+	mailed.AskedAt = recent
 	b.Accounts.put(b, account.Login, account)
 	b.schedule(Task{Kind: purpose, Subject: string(account.Login)})
 	return true

@@ -59,6 +59,14 @@ func (a *App) writeOrderMail(ctx context.Context, t *shop.Task) (*notify.Mail, e
 		return nil, nil
 	}
 	letter.OrderView = a.viewOf(order)
+	if letter.Event.Type == shop.PaymentRequested {
+		// Not this node's copy of the settings, which may be older than the order.
+		settings, err := a.Settings(ctx)
+		if err != nil {
+			return nil, err
+		}
+		letter.PaymentInstructions = settings.Payments.InstructionsFor(order.ID)
+	}
 
 	var text strings.Builder
 	if err := orderLetters.ExecuteTemplate(&text, string(letter.Event.Type), letter); err != nil {

@@ -27,12 +27,16 @@ func (a *App) startOutbox(ctx context.Context) {
 	a.every(ctx, time.Hour, "prune events", a.pruneEvents)
 	a.every(ctx, pollEvery, "follow webhooks", (&webhookWorkers{app: a, stop: map[shop.ID]func(){}}).follow)
 	a.workMail(ctx, orderMailKind, a.writeOrderMail)
+	a.workStream(ctx)
 }
 
 // outlets returns the kinds of task that this node is set up for.
 func (a *App) outlets() (kinds []shop.TaskKind) {
 	if a.SendsMail() {
 		kinds = append(kinds, orderMailKind)
+	}
+	if a.redis != nil {
+		kinds = append(kinds, streamKind)
 	}
 	return kinds
 }
@@ -96,6 +100,7 @@ func (a *App) dispatch(ctx context.Context) error {
 
 // plan returns the tasks for some bundles, and which bundles those will read.
 func (who audience) plan(ids []shop.ID, bundles map[shop.ID]*shop.Bundle) (tasks []shop.Task, keep, drop []shop.ID) {
+	var streamed []*shop.Bundle
 	for _, id := range ids {
 		bundle, wanted := bundles[id], false
 		if bundle == nil {
@@ -110,13 +115,16 @@ func (who audience) plan(ids []shop.ID, bundles map[shop.ID]*shop.Bundle) (tasks
 		if slices.Contains(who.outlets, orderMailKind) {
 			tasks = append(tasks, orderMails(bundle)...)
 		}
+		if slices.Contains(who.outlets, streamKind) {
+			streamed, wanted = append(streamed, bundle), true
+		}
 		if wanted {
 			keep = append(keep, id)
 		} else {
 			drop = append(drop, id)
 		}
 	}
-	return tasks, keep, drop
+	return append(tasks, streamTasks(streamed)...), keep, drop
 }
 
 // announce returns a bundle's events at some indexes, with their orders.
@@ -131,7 +139,7 @@ func (a *App) announce(ctx context.Context, bundle *shop.Bundle, indexes []int) 
 	}
 	announcements := make([]shop.Announcement, len(indexes))
 	for i, index := range indexes {
-		announcements[i] = bundle.Announce(index, orders[events[i].Order])
+		announcements[i] = bundle.Announce(index, orders)
 	}
 	return announcements, nil
 }
@@ -142,5 +150,6 @@ func (a *App) pruneEvents(ctx context.Context) error {
 		a.db.PruneEvents(ctx, before),
 		a.db.PruneDeliveries(ctx, before),
 		a.db.DropTasks(ctx, shop.WebhookKinds, before),
+		a.db.DropTasks(ctx, streamKind, before),
 	)
 }

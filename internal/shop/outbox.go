@@ -48,8 +48,9 @@ type Announcement struct {
 
 // Announce returns one of the Bundle's events, with the order that it names if
 // any. The outbox holds no copy of the order, which would slow every sale.
-func (b *Bundle) Announce(index int, order *Order) Announcement {
+func (b *Bundle) Announce(index int, orders map[ID]*Order) Announcement {
 	event := b.Events[index]
+	order := orders[event.Order]
 	out := Announcement{ID: EventID{b.ID, index}.String(), Type: event.Type, Timestamp: b.At}
 	if status := event.Type.status(); order != nil && status != "" && status != order.Status {
 		then := *order

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"regexp"
+	"strings"
 	"time"
 
 	"doorbuster/internal/app"
 	"doorbuster/internal/cluster"
+	"doorbuster/internal/store"
 )
 
 // clusterFlags say what a shop's nodes share besides the primary database.
@@ -13,10 +16,34 @@ type clusterFlags struct {
 	RedisConnections int           `default:"1" help:"Pipelined connections to each Redis server: a power of two."`
 	RedisTimeout     time.Duration `default:"250ms" help:"How long a request waits for Redis before it goes on without."`
 	RedisRetries     int           `default:"1" help:"How often a read from Redis is repeated within that time."`
+
+	LockWait     time.Duration `default:"3s" help:"How long a request waits for the same shopper's earlier one."`
+	LockLease    time.Duration `default:"1s" help:"How long a node that has died keeps a shopper's lock."`
+	CartLock     time.Duration `default:"10s" help:"The longest that a cart change keeps its shopper's lock."`
+	CheckoutLock time.Duration `default:"30s" help:"The longest that a checkout keeps its shopper's lock."`
+
+	Replica            []string `help:"A MySQL replica for searches, lists and reports, written like --db. Repeatable." placeholder:"URL"`
+	ReplicaConnections int      `default:"16" help:"The most connections for reads to each replica."`
 }
 
 func (f clusterFlags) cluster() app.Cluster {
 	return app.Cluster{
-		Redis: cluster.Settings{URL: f.Redis, Connections: f.RedisConnections, Timeout: f.RedisTimeout, Retries: f.RedisRetries},
+		Redis:    cluster.Settings{URL: f.Redis, Connections: f.RedisConnections, Timeout: f.RedisTimeout, Retries: f.RedisRetries},
+		Locks:    app.LockTimes{Wait: f.LockWait, Lease: f.LockLease, Cart: f.CartLock, Checkout: f.CheckoutLock},
+		Replicas: store.Replicas{URLs: rejoinURLs(f.Replica), Connections: f.ReplicaConnections},
 	}
+}
+
+var startsURL = regexp.MustCompile(`^\s*\w+://`)
+
+// rejoinURLs mends a list that was split at every comma, those between one URL's hosts included.
+func rejoinURLs(parts []string) (urls []string) {
+	for _, part := range parts {
+		if len(urls) == 0 || startsURL.MatchString(part) {
+			urls = append(urls, strings.TrimSpace(part))
+		} else {
+			urls[len(urls)-1] += "," + part
+		}
+	}
+	return urls
 }

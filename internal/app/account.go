@@ -31,7 +31,7 @@ type identity struct {
 func (a *App) openIdentity(ctx context.Context) (err error) {
 	a.passwords = auth.NewHasher(max(1, runtime.GOMAXPROCS(0)/2))
 	a.guesses = otter.Must(&otter.Options[shop.Login, *rate.Limiter]{MaximumSize: maxGuessedLogins})
-	a.sessions, err = newSessions(ctx, a.db)
+	a.sessions, err = newSessions(ctx, a.db, a.sharedTokens)
 	return err
 }
 

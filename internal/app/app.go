@@ -97,7 +97,7 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 		return err
 	}
 	a.inventory, a.orders, a.payments, a.upkeep = a.lane("inventory"), a.lane("orders"), a.lane("payments"), a.lane("upkeep")
-	a.carts, a.catalog = a.lane("carts"), newCatalog(a.db)
+	a.carts, a.catalog = a.lane("carts"), newCatalog(a.db, a.sharedShelves)
 	a.tasks, a.answers = a.lane("tasks"), a.lane("answers")
 	a.accounts = a.lane("accounts")
 	if err := a.openQueues(config.Challenge); err != nil {

@@ -35,23 +35,31 @@ func (a *App) Quote(ctx context.Context, caller auth.Caller, quote shop.QuoteIte
 
 // AddToCart adds units to a line of the caller's cart.
 func (a *App) AddToCart(ctx context.Context, r *Request, item shop.Item) (shop.Cart, error) {
-	return run(ctx, a.carts, r, "add to cart", shop.ChangeCart{Buyer: buyerOf(r.Caller), Item: item, Add: true})
+	return withCartLock(ctx, a, r.Shopper, func() (shop.Cart, error) {
+		return run(ctx, a.carts, r, "add to cart", shop.ChangeCart{Buyer: buyerOf(r.Caller), Item: item, Add: true})
+	})
 }
 
 // SetInCart sets a line of the caller's cart. A quantity of zero removes it.
 func (a *App) SetInCart(ctx context.Context, caller auth.Caller, item shop.Item) (shop.Cart, error) {
-	return commit.Run(ctx, a.carts, shop.ChangeCart{Buyer: buyerOf(caller), Item: item})
+	return withCartLock(ctx, a, caller.Shopper, func() (shop.Cart, error) {
+		return commit.Run(ctx, a.carts, shop.ChangeCart{Buyer: buyerOf(caller), Item: item})
+	})
 }
 
 // CheckOut turns the caller's cart into an order.
 func (a *App) CheckOut(ctx context.Context, r *Request, checkout shop.Checkout) (shop.Order, error) {
 	checkout.Buyer, checkout.StripeAccepts = buyerOf(r.Caller), a.till.accepts
-	return a.runOrder(ctx, a.orders, r, "check out", shop.CheckOutCart{Checkout: checkout})
+	return withOrderLock(ctx, a, r.Shopper, func() (shop.Order, error) {
+		return a.runOrder(ctx, a.orders, r, "check out", shop.CheckOutCart{Checkout: checkout})
+	})
 }
 
 // mergeShopper gives a guest's cart and orders to the shopper that they signed in as. It is safe to repeat.
 func (a *App) mergeShopper(ctx context.Context, guest, account shop.ShopperID) ([]shop.CartNotice, error) {
-	return commit.Run(ctx, a.carts, shop.MergeGuest{Guest: guest, Buyer: shop.Buyer{Shopper: account}})
+	return withCartLock(ctx, a, account, func() ([]shop.CartNotice, error) {
+		return commit.Run(ctx, a.carts, shop.MergeGuest{Guest: guest, Buyer: shop.Buyer{Shopper: account}})
+	})
 }
 
 func (a *App) forgetIdleGuests(ctx context.Context) error {

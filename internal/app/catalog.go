@@ -11,6 +11,7 @@ import (
 	"github.com/maypok86/otter/v2"
 
 	"doorbuster/internal/auth"
+	"doorbuster/internal/cluster"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
 )
@@ -18,7 +19,8 @@ import (
 // A catalog answers reads of products from two caches. Shelves hold what only
 // an edit can change, and views add the stock and prices of the moment.
 type catalog struct {
-	db *store.DB
+	db     *store.DB
+	shared *cluster.Cache[sharedShelf]
 
 	products   *views[shop.Listing]
 	pages      *views[Page[shop.Listing]]
@@ -31,8 +33,8 @@ type catalog struct {
 	searching chan struct{}
 }
 
-func newCatalog(db *store.DB) *catalog {
-	c := &catalog{db: db, images: newImageCache(), searching: make(chan struct{}, min(max(2, runtime.GOMAXPROCS(0)/2), 8))}
+func newCatalog(db *store.DB, shared *cluster.Cache[sharedShelf]) *catalog {
+	c := &catalog{db: db, shared: shared, images: newImageCache(), searching: make(chan struct{}, min(max(2, runtime.GOMAXPROCS(0)/2), 8))}
 	c.products = newViews(32<<20, c.renderProduct)
 	c.pages = newViews(32<<20, c.renderPage)
 	c.categories = newViews(4<<20, c.renderCategories)
@@ -119,7 +121,9 @@ func (c *catalog) renderCategories(ctx context.Context, key viewKey) (Page[shop.
 	if err != nil {
 		return Page[shop.Category]{}, err
 	}
-	found, err := c.db.Categories(ctx, key.Status, after[0], key.limit+1)
+	found, err := store.Offload(ctx, c.db, func(ctx context.Context, db *store.DB) ([]shop.Category, error) {
+		return db.Categories(ctx, key.Status, after[0], key.limit+1)
+	})
 	return pageOf(found, key.limit, func(c shop.Category) string { return encodeCursor(c.Name) }), err
 }
 

@@ -25,18 +25,16 @@ type shelf struct {
 	Bytes    int
 }
 
-// shelf is the one way from this process's caches to the products table. A
-// cache that nodes share belongs between it and loadShelf: keys and shelves are
-// plain data, and a key means the same on every node.
+// shelf is the one way from this process's caches to the products table.
 func (c *catalog) shelf(ctx context.Context, key viewKey) (*shelf, error) {
-	return c.shelves.Get(ctx, key, otter.LoaderFunc[viewKey, *shelf](c.loadShelf))
+	return c.shelves.Get(ctx, key, otter.LoaderFunc[viewKey, *shelf](c.fetchShelf))
 }
 
 func (c *catalog) loadShelf(ctx context.Context, key viewKey) (*shelf, error) {
 	if key.handle == "" {
 		return c.loadList(ctx, key)
 	}
-	found, err := c.shelve(ctx, []store.Place{{Handle: key.handle}}, key.Status, 1, nil)
+	found, err := shelve(ctx, c.db, []store.Place{{Handle: key.handle}}, key.Status, 1, nil)
 	switch {
 	case err != nil:
 		return nil, err
@@ -49,7 +47,7 @@ func (c *catalog) loadShelf(ctx context.Context, key viewKey) (*shelf, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.shelve(ctx, related, shop.Active, key.limit, nil)
+	return shelve(ctx, c.db, related, shop.Active, key.limit, nil)
 }
 
 func (c *catalog) loadList(ctx context.Context, key viewKey) (*shelf, error) {
@@ -65,25 +63,27 @@ func (c *catalog) loadList(ctx context.Context, key viewKey) (*shelf, error) {
 			return nil, shop.Refuse(shop.CodeBusy, "too many searches are waiting; try again in a moment")
 		}
 	}
-	places, err := c.db.Places(ctx, key.ProductFilter, store.Place{Lead: after[0], Term: after[1], Handle: shop.Handle(after[2])}, key.limit+1)
-	if err != nil {
-		return nil, err
-	}
-	return c.shelve(ctx, places, key.Status, key.limit, func(i int) string {
-		return encodeCursor(places[i].Lead, places[i].Term, string(places[i].Handle))
+	return store.Offload(ctx, c.db, func(ctx context.Context, db *store.DB) (*shelf, error) {
+		places, err := db.Places(ctx, key.ProductFilter, store.Place{Lead: after[0], Term: after[1], Handle: shop.Handle(after[2])}, key.limit+1)
+		if err != nil {
+			return nil, err
+		}
+		return shelve(ctx, db, places, key.Status, key.limit, func(i int) string {
+			return encodeCursor(places[i].Lead, places[i].Term, string(places[i].Handle))
+		})
 	})
 }
 
 // shelve reads the products at the first limit places. Unless status is empty
 // it leaves out those that have another: an index that was read a moment ago
 // does not decide who sees a draft. cursor, if not nil, names the ith place.
-func (c *catalog) shelve(ctx context.Context, places []store.Place, status shop.ProductStatus, limit int, cursor func(i int) string) (*shelf, error) {
+func shelve(ctx context.Context, db *store.DB, places []store.Place, status shop.ProductStatus, limit int, cursor func(i int) string) (*shelf, error) {
 	s, passed := new(shelf), 0
 	for some := range slices.Chunk(places[:min(len(places), limit)], shelveStep) {
 		if s.Bytes >= maxShelfBytes {
 			break
 		}
-		byHandle, err := c.db.ProductsAt(ctx, some)
+		byHandle, err := db.ProductsAt(ctx, some)
 		if err != nil {
 			return nil, err
 		}

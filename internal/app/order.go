@@ -16,7 +16,9 @@ func (a *App) PlaceOrder(ctx context.Context, r *Request, order shop.PlaceOrder)
 		order.Buyer.Shopper = order.CustomerID.Shopper()
 	}
 	order.StripeAccepts = a.till.accepts
-	return a.runOrder(ctx, a.orders, r, "place order", order)
+	return withOrderLock(ctx, a, order.Buyer.Shopper, func() (shop.Order, error) {
+		return a.runOrder(ctx, a.orders, r, "place order", order)
+	})
 }
 
 // PayOrder records a payment that was made outside Doorbuster.
@@ -90,7 +92,15 @@ func (a *App) Orders(ctx context.Context, caller auth.Caller, filter OrderFilter
 	if err != nil {
 		return Page[*shop.Order]{}, err
 	}
-	found, err := a.db.Orders(ctx, filter, afterID, limit+1)
+	list := func(ctx context.Context, db *store.DB) ([]*shop.Order, error) {
+		return db.Orders(ctx, filter, afterID, limit+1)
+	}
+	var found []*shop.Order
+	if caller.Shopper != "" {
+		found, err = list(ctx, a.db)
+	} else {
+		found, err = store.Offload(ctx, a.db, list)
+	}
 	for _, order := range found {
 		a.sayHowToPay(order)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/maypok86/otter/v2"
 
 	"doorbuster/internal/auth"
+	"doorbuster/internal/cluster"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
 )
@@ -30,10 +31,11 @@ type sessions struct {
 	signer auth.Signer
 
 	known       *otter.Cache[shop.Digest, standing]
+	shared      *cluster.Cache[sharedStanding]
 	changes     auth.Changes
 	endedGuests auth.Filter // spares every other guest a read, and a place in known
 
-	seen     shop.ID // the last revocation; only poll uses it
+	revoked  revocationLog
 	polledAt atomic.Pointer[time.Time]
 }
 
@@ -44,9 +46,9 @@ type standing struct {
 	asOf    int64
 }
 
-func newSessions(ctx context.Context, db *store.DB) (*sessions, error) {
+func newSessions(ctx context.Context, db *store.DB, shared *cluster.Cache[sharedStanding]) (*sessions, error) {
 	signer, err := db.Signer(ctx)
-	return &sessions{db: db, signer: signer, known: otter.Must(&otter.Options[shop.Digest, standing]{
+	return &sessions{db: db, signer: signer, shared: shared, known: otter.Must(&otter.Options[shop.Digest, standing]{
 		MaximumSize:      maxCachedTokens,
 		ExpiryCalculator: otter.ExpiryWriting[shop.Digest, standing](tokenCacheLife),
 	})}, err
@@ -69,8 +71,12 @@ func (s *sessions) authenticate(ctx context.Context, secret string) (auth.Caller
 	}
 	known, ok := s.known.GetIfPresent(digest)
 	if !ok || !current || s.changes.Since(known.asOf, digest) || s.changes.Since(known.asOf, known.subject) {
+		find := s.load
+		if current {
+			find = s.fetch
+		}
 		var err error
-		if known, err = s.load(ctx, token.Kind, digest); err != nil {
+		if known, err = find(ctx, token.Kind, digest); err != nil {
 			return auth.Caller{}, err
 		}
 		s.known.Set(digest, known)
@@ -125,16 +131,17 @@ func (s *sessions) poll(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, credentialReadTimeout)
 	defer cancel()
 	for {
-		asked := time.Now()
-		found, err := s.db.RevocationsAfter(ctx, s.seen, revocationsStep)
+		asked, moment := time.Now(), s.changes.Now()
+		found, err := s.db.RevocationsAfter(ctx, shop.ID(s.revoked.last.Load()), revocationsStep)
 		if err != nil {
 			return err
 		}
 		for _, revocation := range found {
+			s.revoked.add(revocation)
 			s.note(*revocation)
-			s.seen = revocation.ID
 		}
 		if len(found) < revocationsStep {
+			s.revoked.polledFrom.Store(moment)
 			s.polledAt.Store(&asked)
 			return nil
 		}

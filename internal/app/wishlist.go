@@ -73,7 +73,7 @@ func (a *App) wishPage(ctx context.Context, wishes []shop.Wish, limit int) (Page
 			places, ids = append(places, store.Place{Handle: wish.Handle}), append(ids, wish.ID)
 		}
 	}
-	shelf, err := a.catalog.shelve(ctx, places, shop.Active, limit, func(i int) string { return ids[i].String() })
+	shelf, err := shelve(ctx, a.db, places, shop.Active, limit, func(i int) string { return ids[i].String() })
 	if err != nil {
 		return Page[shop.Listing]{}, err
 	}

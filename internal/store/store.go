@@ -14,9 +14,10 @@ import (
 // A DB is one shop's database.
 type DB struct {
 	dialect
-	engine  engine
-	readers *sql.DB
-	bells   bells
+	engine   engine
+	readers  *sql.DB
+	rotation *rotation // nil without replicas
+	bells    bells
 }
 
 // An engine is what SQLite and MySQL do differently.
@@ -83,7 +84,9 @@ func openUnmigrated(ctx context.Context, name string, create bool) (*DB, error) 
 }
 
 // Close closes every connection.
-func (db *DB) Close() error { return errors.Join(db.readers.Close(), db.engine.close()) }
+func (db *DB) Close() error {
+	return errors.Join(db.rotation.close(), db.readers.Close(), db.engine.close())
+}
 
 // read runs a query outside any transaction, and calls scan for each row.
 func (db *DB) read(ctx context.Context, query string, args []any, scan func(*sql.Rows) error) error {

@@ -39,8 +39,8 @@ func TestReplicaServesListsOnlyWhileItHasEverything(t *testing.T) {
 		return admin.QueryRow("SELECT id FROM "+name+".orders").Scan(new(int64)) == nil
 	})
 	onReplica("SET GLOBAL super_read_only = OFF")
-	onReplica(fmt.Sprintf("SET sql_log_bin = 0; UPDATE %s.orders SET reference = '%s'; UPDATE %[1]s.products SET title = '%[2]s'", name, mark))
-	marked := func(o Order) bool { return o.Reference == mark }
+	onReplica(fmt.Sprintf("SET sql_log_bin = 0; UPDATE %s.orders SET email = '%s'; UPDATE %[1]s.products SET title = '%[2]s'", name, mark))
+	marked := func(o Order) bool { return o.Email == mark }
 	awaitReplica := func() {
 		t.Helper()
 		for _, n := range s.nodes {

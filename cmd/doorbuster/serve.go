@@ -7,6 +7,8 @@ import (
 	"os"
 	"time"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
+
 	"doorbuster/internal/api"
 	"doorbuster/internal/app"
 	"doorbuster/internal/challenge"
@@ -34,6 +36,7 @@ type serveCmd struct {
 
 func (c *serveCmd) Run(ctx context.Context) error {
 	log := slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel}))
+	_, _ = memlimit.Set() // 90% of the container's limit; without one, Go's default stands
 	config := app.Config{DB: c.DB, APIKey: c.APIKey, Log: log, SetUp: shop.SetUp{Currency: c.currency(), Scratch: c.Scratch}}
 	config.Outside, config.Stripe = c.outside(), c.stripe()
 	config.Challenge = challenge.Config(c.challengeFlags)

@@ -13,6 +13,7 @@ services:
     scale: 2
     environment:
       DOORBUSTER_DB: mysql://doorbuster:${MYSQL_SHOP_PASSWORD:?run new-env.sh}@mysql1,mysql2/doorbuster
+      DOORBUSTER_REDIS: redis://:${REDIS_PASSWORD:?run new-env.sh}@redis
     depends_on:
       pair: { condition: service_completed_successfully }
 
@@ -35,11 +36,6 @@ services:
     extends: { file: services.yaml, service: redis }
     command: [redis]
     environment: { REDIS_SELF: "redis:6379", REDIS_MASTER: "redis:6379" }
-
-networks:
-  default:
-    ipam:
-      config: [{ subnet: 172.29.78.0/24 }]
 
 volumes:
   mysql1:

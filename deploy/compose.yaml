@@ -15,6 +15,7 @@ services:
     scale: 3
     environment:
       DOORBUSTER_DB: mysql://doorbuster:${MYSQL_SHOP_PASSWORD:?run new-env.sh}@mysql1,mysql2,mysql3/doorbuster
+      DOORBUSTER_REDIS: redis://:${REDIS_PASSWORD:?run new-env.sh}@172.29.77.21,172.29.77.22,172.29.77.23?master_set=doorbuster
     depends_on: [group]
 
   mysql1:

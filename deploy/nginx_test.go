@@ -113,6 +113,10 @@ func TestNginx(t *testing.T) {
 		if got := c.post("/api/v1/orders", keyed...); !strings.HasSuffix(got.body, ": the body") {
 			t.Errorf("got %+v, want the other node's answer", got)
 		}
+		dying.Store(1)
+		if got := c.post("/api/v1/sessions"); got.status != http.StatusOK {
+			t.Errorf("a new session got %+v, want the other node's answer", got)
+		}
 		dying.Store(100)
 		c.post("/api/v1/orders", keyed...).wantProblem(t, http.StatusServiceUnavailable, "outcome_unknown")
 		dying.Store(0)

@@ -20,9 +20,6 @@ type network interface {
 	// client is the address from which this process reaches the hosts.
 	client() string
 
-	// peers is the range from which the hosts reach each other.
-	peers() string
-
 	close()
 }
 
@@ -61,7 +58,6 @@ func (l *loopback) add() (host, error) {
 }
 
 func (*loopback) client() string { return "127.0.0.1" }
-func (*loopback) peers() string  { return "127.0.0.1/32" }
 func (*loopback) close()         {}
 
 // namespaces joins a network namespace for each host to a bridge in this process's own.
@@ -115,7 +111,6 @@ func (n *namespaces) add() (host, error) {
 }
 
 func (*namespaces) client() string { return bridgePrefix + "1" }
-func (*namespaces) peers() string  { return bridgePrefix + "0/24" }
 
 func (n *namespaces) close() {
 	for _, holder := range n.holders {

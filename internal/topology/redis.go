@@ -31,6 +31,10 @@ func (t *Topology) startRedis(ctx context.Context) error {
 	return StartAll(ctx, all...)
 }
 
+func (t *Topology) redisURL() string {
+	return fmt.Sprintf("redis://:%s@%s?master_set=doorbuster", t.secrets.redis, strings.Join(addresses(t.Sentinels), ","))
+}
+
 // AskRedis sends a command to a Redis server or a Sentinel, and returns the words of its answer.
 func (t *Topology) AskRedis(ctx context.Context, s *Server, command ...string) ([]string, error) {
 	cli, err := servers.Find(ctx, "redis-cli")

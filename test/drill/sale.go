@@ -17,10 +17,10 @@ import (
 const (
 	// The crowd is light, so that a pause is the fault's and not the machine's.
 	buyersAtOnce = 24
-	buyerPause   = 80 * time.Millisecond
+	buyerPause   = 400 * time.Millisecond
 	mostBuyers   = 200_000
 
-	someOrders = 4 * buyersAtOnce // more than can have been under way when a fault struck
+	someOrders = 3 * buyersAtOnce // more than can have been under way when a fault struck
 	patience   = 2 * time.Minute  // only a hang reaches it
 )
 

@@ -18,10 +18,11 @@ type Policy struct {
 	PricesIncludeTax   bool      `json:"prices_include_tax" required:"false" doc:"Tax is part of every price, instead of being added to it."`
 
 	Payments PaymentPolicy `json:"payments" required:"false"`
+	Brand    Brand         `json:"brand" required:"false"`
 }
 
 func defaultPolicy() Policy {
-	return Policy{MaxUnitsPerVariant: 10, MaxUnpaidOrders: 3, Payments: defaultPaymentPolicy()}
+	return Policy{MaxUnitsPerVariant: 10, MaxUnpaidOrders: 3, Payments: defaultPaymentPolicy(), Brand: defaultBrand()}
 }
 
 func (p *Policy) validate() error {
@@ -30,6 +31,7 @@ func (p *Policy) validate() error {
 		within("max_unpaid_orders", p.MaxUnpaidOrders, 1, MaxUnpaidOrders),
 		validateZones(p.ShippingZones),
 		validateTaxRates(p.TaxRates),
+		p.Brand.validate(),
 	)
 }
 

@@ -57,7 +57,7 @@ func (c *serveCmd) Run(ctx context.Context) error {
 func serve(ctx context.Context, shopApp *app.App, listener net.Listener, log *slog.Logger, origins ...api.Origin) error {
 	shopApp.ListeningOn(listener.Addr())
 	shopApp.StartUpkeep()
-	server := api.NewServer(api.AllowOrigins(api.New(shopApp, log, version()), origins), log)
+	server := api.NewServer(api.AllowOrigins(api.New(shopApp, log, version(), pages(shopApp, log)), origins), log)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	log.Info("listening", "address", listener.Addr().String(), "version", version())

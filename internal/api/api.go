@@ -30,7 +30,8 @@ type server struct {
 }
 
 // New returns the handler of a shop's API, its reference and its health checks.
-func New(shopApp *app.App, log *slog.Logger, version string) http.Handler {
+// Every other path goes to pages, which costs the API's own routes nothing.
+func New(shopApp *app.App, log *slog.Logger, version string, pages http.Handler) http.Handler {
 	s := &server{app: shopApp, log: log, mux: http.NewServeMux()}
 
 	config := huma.DefaultConfig("Doorbuster", version)
@@ -58,7 +59,8 @@ func New(shopApp *app.App, log *slog.Logger, version string) http.Handler {
 	s.shopRoutes()
 	s.healthRoutes()
 	s.referenceRoutes()
-	s.mux.HandleFunc("/", s.noRoute)
+	s.mux.HandleFunc("/api/", s.noRoute)
+	s.mux.Handle("/", pages)
 	return s.mux
 }
 

@@ -111,7 +111,7 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 
 func (a *App) lane(name string) *commit.Lane {
 	lane := commit.NewLane(commit.Config{
-		DB: a.db, NewID: a.newID, Now: time.Now, Log: a.log.With("lane", name), Limits: commit.DefaultLimits(),
+		Name: name, DB: a.db, NewID: a.newID, Now: time.Now, Log: a.log.With("lane", name), Limits: commit.DefaultLimits(),
 		ProfileChanged: a.watch.advance,
 	})
 	a.lanes = append(a.lanes, lane)

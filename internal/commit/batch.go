@@ -34,7 +34,10 @@ func (l *Lane) attempt(book *shop.Book, batch []*job, awaited *shop.LockedRow) (
 		}
 	}
 	book.SetClock(l.Now())
-	if err := tx.Load(book, needs, skipLocked); err != nil {
+	began := time.Now()
+	err = tx.Load(book, needs, skipLocked)
+	l.meter.loaded(time.Since(began))
+	if err != nil {
 		return err
 	}
 	book.SetClock(l.Now())

@@ -31,6 +31,7 @@ func DefaultLimits() Limits {
 
 // Config is what a lane works with.
 type Config struct {
+	Name   string
 	DB     *store.DB
 	NewID  func() shop.ID
 	Now    func() time.Time
@@ -51,6 +52,7 @@ type Lane struct {
 	queue   chan *job
 	bytes   atomic.Int64 // in the queue
 	stopped chan struct{}
+	meter   meter
 
 	sidings   sidings
 	waryUntil atomic.Int64 // when, in Unix nanoseconds, to go back to waiting for locks
@@ -60,6 +62,7 @@ type Lane struct {
 func NewLane(config Config) *Lane {
 	l := &Lane{Config: config, queue: make(chan *job, config.Limits.Queue), stopped: make(chan struct{})}
 	l.sidings.waiting = map[shop.LockedRow][]*job{}
+	l.meter.start()
 	go l.serve()
 	return l
 }
@@ -110,6 +113,7 @@ func (l *Lane) enqueue(j *job) {
 		}
 	}
 	l.bytes.Add(-int64(j.size))
+	l.meter.full.Add(1)
 	j.answer(busy())
 }
 
@@ -126,7 +130,9 @@ func (l *Lane) serve() {
 			runtime.Gosched()
 		}
 		if batch := l.gather(first); len(batch) > 0 {
+			began := time.Now()
 			l.commit(batch, nil)
+			l.meter.batch(batch, began)
 		}
 	}
 }
@@ -141,6 +147,7 @@ func (l *Lane) gather(first *job) (batch []*job) {
 		case j.ctx.Err() != nil:
 			j.answer(j.ctx.Err())
 		case now.Sub(j.queuedAt) > l.Limits.Wait:
+			l.meter.timedOut(now.Sub(j.queuedAt))
 			j.answer(busy())
 		default:
 			batch, bytes = append(batch, j), bytes+j.size

@@ -36,6 +36,7 @@ func (l *Lane) commit(batch []*job, awaited *shop.LockedRow) {
 		spent := attempt == maxAttempts || time.Now().After(deadline)
 		timedOut := isFault && fault.Kind == store.LockTimeout
 		if timedOut {
+			l.meter.count(func(s *Stats) { s.LockTimeouts++ })
 			l.waryUntil.Store(time.Now().Add(waryFor).UnixNano())
 		}
 		switch {
@@ -50,6 +51,7 @@ func (l *Lane) commit(batch []*job, awaited *shop.LockedRow) {
 			}
 		case spent || fault.Kind == store.DiskFull:
 			l.Log.Error("batch failed", "commands", len(batch), "attempts", attempt, "error", err)
+			l.meter.count(func(s *Stats) { s.FailedBatches++ })
 			fail(batch, Refusal(fault))
 		default:
 			l.Log.Debug("batch retried", "commands", len(batch), "error", err)

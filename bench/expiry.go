@@ -50,6 +50,6 @@ func expireHolds(ctx context.Context, t *trial) (*sample, error) {
 	} else if expired != dueHolds {
 		return nil, fmt.Errorf("%d holds expired, not %d", expired, dueHolds)
 	}
-	result.remark = fmt.Sprintf("cleared in %.1f s | within %.0f s | %s", took.Seconds(), clearWithin.Seconds(), met(took <= clearWithin))
+	result.deadline = &deadline{what: "the holds are cleared", took: took, within: clearWithin}
 	return result, nil
 }

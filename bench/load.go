@@ -43,7 +43,13 @@ type sample struct {
 	p50, p99 time.Duration
 	cpu      time.Duration // the server's own, without its database's
 	peakMiB  float64
-	remark   string // for a row with nothing to compare
+	deadline *deadline // optional
+}
+
+// A deadline is something that a subject has to finish in time.
+type deadline struct {
+	what         string
+	took, within time.Duration
 }
 
 func (s *sample) rate() float64 { return float64(s.counted) / s.took.Seconds() }

@@ -5,7 +5,7 @@ import (
 	"net/http"
 )
 
-// A row compares the rates of two subjects. Without a second, its subject says how it did.
+// A row compares the rates of two subjects. Without a second, its subject has a deadline.
 type row struct {
 	id               string
 	subject, against *subject
@@ -26,6 +26,7 @@ type subject struct {
 	onGroup   bool     // with mysql: on a group of three, not one server
 	products  int      // sku-1, sku-2 and so on, each a product of its own: 1 unless given
 	soldOut   bool     // they have no stock
+	withRedis bool     // Doorbuster is given --redis
 	blackHole bool     // Stripe is set up, at an address that never answers
 	flags     []string // for doorbuster serve
 	baseline  string   // the design in ./baseline that takes the load, if Doorbuster does not
@@ -62,6 +63,7 @@ func rows() []row {
 		smallCatalog  = &subject{name: "searches and deep pages, 10,000 products", products: 10_000, load: browsing, prepare: listPaths}
 
 		unanswered = &subject{name: "card orders while Stripe and a webhook hang, MySQL", mysql: true, blackHole: true, load: cardOrders, drive: orderIntoTheVoid}
+		streamed   = &subject{name: "orders with the event stream on, MySQL", mysql: true, withRedis: true, load: orders, drive: streamOrders}
 		paid       = &subject{name: "Stripe's payment webhooks, one SKU, MySQL", mysql: true, blackHole: true, load: payments, drive: payOrders}
 
 		empty      = &subject{name: "an empty net/http handler", baseline: "empty", load: reads}
@@ -84,6 +86,7 @@ func rows() []row {
 		{"journeys", journeysMySQL, hotEach, 4},
 		{"catalog", largeCatalog, smallCatalog, 0.5},
 		{"hanging", unanswered, hotMySQL, 0.9},
+		{"stream", streamed, hotMySQL, 0.7},
 		{"payments", paid, hotMySQL, 0.5},
 		{id: "expiry-sqlite", subject: &subject{name: "orders while 100,000 holds expire, SQLite", load: orders, drive: expireHolds}},
 		{id: "expiry-mysql", subject: &subject{name: "orders while 100,000 holds expire, MySQL", mysql: true, load: orders, drive: expireHolds}},

@@ -31,14 +31,16 @@ func (r results) print(rows []row) {
 	fmt.Println("|---|--:|---|--:|--:|--:|---|")
 	for _, row := range rows {
 		ours := r.of(row.subject)
-		fmt.Print(p.Sprintf("| %s | %.0f | ", row.subject.name, ours.rate()))
-		if row.against == nil {
-			fmt.Printf("| | %s |\n", ours.remark)
-			continue
+		start := p.Sprintf("| %s | %.0f |", row.subject.name, ours.rate())
+		if row.against != nil {
+			theirs := r.of(row.against).rate()
+			ratio := ours.rate() / theirs
+			fmt.Print(p.Sprintf("%s %s | %.0f | **%.2fx** | %vx | %s |\n", start, row.against.name, theirs, ratio, row.atLeast, met(ratio >= row.atLeast)))
+			start = "| | |"
 		}
-		theirs := r.of(row.against).rate()
-		ratio := ours.rate() / theirs
-		fmt.Print(p.Sprintf("%s | %.0f | **%.2fx** | %vx | %s |\n", row.against.name, theirs, ratio, row.atLeast, met(ratio >= row.atLeast)))
+		if d := ours.deadline; d != nil {
+			fmt.Printf("%s time until %s | | **%.1f s** | %.0f s | %s |\n", start, d.what, d.took.Seconds(), d.within.Seconds(), met(d.took <= d.within))
+		}
 	}
 
 	fmt.Printf("\n| Load | p50, ms | p99, ms | CPU each, µs | Peak memory, MiB | p99 under %d × p50 | Under %d MiB |\n", maxTail, maxMiB)

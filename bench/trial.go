@@ -66,6 +66,13 @@ func (t *trial) open(ctx context.Context) (err error) {
 		return err
 	}
 	args := append([]string{"serve", "--listen=127.0.0.1:0", "--scratch", "--db", t.dbURL}, t.flags...)
+	if t.withRedis {
+		redis, err := t.redisAddr(ctx)
+		if err != nil {
+			return err
+		}
+		args = append(args, "--redis=redis://"+redis)
+	}
 	if t.blackHole {
 		t.hole = newBlackHole()
 		args = append(args, t.hole.flags()...)

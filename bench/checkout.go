@@ -3,19 +3,10 @@ package main
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/redis/rueidis"
 )
-
-// checkoutRows measure guests who fill a cart and check it out, which takes two locks.
-func checkoutRows() []row {
-	journeys := load{script: "journeys", stateful: true, status: http.StatusCreated, along: []int{http.StatusOK}, ordersEach: 1}
-	without := &subject{name: "shoppers' checkouts without Redis, MySQL", mysql: true, load: journeys}
-	with := &subject{name: "shoppers' checkouts with Redis locks, MySQL", mysql: true, load: journeys, prepare: addRedis, drive: runLocked}
-	return []row{{"checkout-redis", with, without, 0.7}}
-}
 
 // addRedis starts the server again, with a Redis, and returns once it has connected.
 func addRedis(ctx context.Context, t *trial) error {
@@ -39,8 +30,11 @@ func addRedis(ctx context.Context, t *trial) error {
 	})
 }
 
-// runLocked fails unless Redis saw both locks of each checkout released: a node that gives up on Redis is faster.
+// runLocked measures journeys, whose checkouts take two locks. It fails unless Redis saw both locks of each checkout released: a node that gives up on Redis is faster.
 func runLocked(ctx context.Context, t *trial) (*sample, error) {
+	if _, err := t.run(ctx, t.load, warmUp, nil); err != nil {
+		return nil, err
+	}
 	before, err := t.redisCalls(ctx, "del")
 	if err != nil {
 		return nil, err

@@ -37,7 +37,7 @@ func main() {
 }
 
 func (o options) run(ctx context.Context) error {
-	chosen, err := choose(slices.Concat(rows(), checkoutRows()), o.Rows)
+	chosen, err := choose(rows(), o.Rows)
 	switch {
 	case err != nil:
 		return err

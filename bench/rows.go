@@ -55,12 +55,13 @@ func rows() []row {
 		hotSQLite   = &subject{name: "orders, one SKU, SQLite", load: orders}
 		soldOut     = &subject{name: "refusals once sold out, SQLite", soldOut: true, load: refusals}
 
-		read          = &subject{name: "cached product reads", load: reads}
-		saleMySQL     = &subject{name: "buy now with a limit and a coupon, MySQL", mysql: true, load: buyNow, prepare: openSale}
-		saleSQLite    = &subject{name: "buy now with a limit and a coupon, SQLite", load: buyNow, prepare: openSale}
-		journeysMySQL = &subject{name: "whole journeys, one SKU, MySQL", mysql: true, load: journeys}
-		largeCatalog  = &subject{name: "searches and deep pages, 100,000 products", products: 100_000, load: browsing, prepare: listPaths}
-		smallCatalog  = &subject{name: "searches and deep pages, 10,000 products", products: 10_000, load: browsing, prepare: listPaths}
+		read           = &subject{name: "cached product reads", load: reads}
+		saleMySQL      = &subject{name: "buy now with a limit and a coupon, MySQL", mysql: true, load: buyNow, prepare: openSale}
+		saleSQLite     = &subject{name: "buy now with a limit and a coupon, SQLite", load: buyNow, prepare: openSale}
+		journeysMySQL  = &subject{name: "whole journeys, one SKU, MySQL", mysql: true, load: journeys}
+		lockedJourneys = &subject{name: "whole journeys with Redis locks, MySQL", mysql: true, load: journeys, prepare: addRedis, drive: runLocked}
+		largeCatalog   = &subject{name: "searches and deep pages, 100,000 products", products: 100_000, load: browsing, prepare: listPaths}
+		smallCatalog   = &subject{name: "searches and deep pages, 10,000 products", products: 10_000, load: browsing, prepare: listPaths}
 
 		unanswered = &subject{name: "card orders while Stripe and a webhook hang, MySQL", mysql: true, blackHole: true, load: cardOrders, drive: orderIntoTheVoid}
 		streamed   = &subject{name: "orders with the event stream on, MySQL", mysql: true, withRedis: true, load: orders, drive: streamOrders}
@@ -84,6 +85,7 @@ func rows() []row {
 		{"buy-now-mysql", saleMySQL, hotMySQL, 0.6},
 		{"buy-now-sqlite", saleSQLite, hotSQLite, 0.6},
 		{"journeys", journeysMySQL, hotEach, 4},
+		{"checkout-redis", lockedJourneys, journeysMySQL, 0.7},
 		{"catalog", largeCatalog, smallCatalog, 0.5},
 		{"hanging", unanswered, hotMySQL, 0.9},
 		{"stream", streamed, hotMySQL, 0.7},

@@ -37,7 +37,13 @@ func (a audience) open() bool { return a.scope == "" && !a.shoppers && !a.accoun
 // forgives reports whether a request that failed to authenticate may go on as nobody's.
 func (a audience) forgives(r *http.Request, err error) bool {
 	secret, ok := bearerSecret(r)
-	return a.lapsed && ok && auth.LooksLikeToken(secret) && shop.CodeOf(err) == shop.CodeUnauthorized
+	if !ok || !auth.LooksLikeToken(secret) {
+		return false
+	}
+	if shop.CodeOf(err) == shop.CodeUnauthorized {
+		return a.lapsed
+	}
+	return a.open() && r.Method == http.MethodGet // the catalog stays up while no token can be checked
 }
 
 func (a audience) admit(caller auth.Caller) error {

@@ -49,7 +49,7 @@ func statusOf(code shop.Code) int {
 		return http.StatusRequestEntityTooLarge
 	case shop.CodeThrottled:
 		return http.StatusTooManyRequests
-	case shop.CodeBusy, shop.CodeUnavailable, shop.CodeOutcomeUnknown:
+	case shop.CodeBusy, shop.CodeUnavailable, shop.CodeSwitchedOff, shop.CodeOutcomeUnknown:
 		return http.StatusServiceUnavailable
 	case codeInternal:
 		return http.StatusInternalServerError

@@ -110,8 +110,12 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 }
 
 func (a *App) lane(name string) *commit.Lane {
+	limits := commit.DefaultLimits()
+	if name == "upkeep" || name == "tasks" || name == "answers" {
+		limits.Target = 0 // their work paces itself, and refusing it would only make more
+	}
 	lane := commit.NewLane(commit.Config{
-		Name: name, DB: a.db, NewID: a.newID, Now: time.Now, Log: a.log.With("lane", name), Limits: commit.DefaultLimits(),
+		Name: name, DB: a.db, NewID: a.newID, Now: time.Now, Log: a.log.With("lane", name), Limits: limits,
 		ProfileChanged: a.watch.advance,
 	})
 	a.lanes = append(a.lanes, lane)

@@ -30,6 +30,14 @@ func (a *App) PlaceOrderLater(ctx context.Context, r *Request, order shop.PlaceO
 	return later(ctx, a, r, order, a.PlaceOrder, shop.Event{})
 }
 
+// CheckOutLater is CheckOut for a caller who does not wait.
+func (a *App) CheckOutLater(ctx context.Context, r *Request, checkout shop.Checkout) (Ticket, error) {
+	checkout.Buyer = buyerOf(r.Caller)
+	return later(ctx, a, r, shop.CheckOutCart{Checkout: checkout}, func(ctx context.Context, r *Request, c shop.CheckOutCart) (shop.Order, error) {
+		return a.CheckOut(ctx, r, c.Checkout)
+	}, shop.Event{})
+}
+
 // DeductLater is Deduct for a caller who does not wait. A refusal is also told as an event.
 func (a *App) DeductLater(ctx context.Context, r *Request, deduct shop.Deduct) (Ticket, error) {
 	return later(ctx, a, r, deduct, a.Deduct, shop.Event{Type: shop.StockDeductionFailed, SKU: deduct.SKU, Quantity: deduct.Quantity})

@@ -50,7 +50,7 @@ func newCatalog(db *store.DB, shared *cluster.Cache[sharedShelf]) *catalog {
 func (a *App) viewKeyFor(caller auth.Caller) viewKey {
 	key := viewKey{version: a.profile().CatalogVersion}
 	if !caller.Scope.Covers(auth.Read) {
-		key.Status = shop.Active
+		key.Status, key.plain = shop.Active, !a.On(shop.FeatureProductDetails)
 	}
 	return key
 }
@@ -76,11 +76,19 @@ func (a *App) Products(ctx context.Context, caller auth.Caller, filter shop.Prod
 		return nil, shop.Refuse(shop.CodeForbidden, "only an operator can list %s products", filter.Status)
 	}
 	key.Search, key.Category, key.after, key.limit = strings.TrimSpace(filter.Search), filter.Category, after, limit
+	if key.Search != "" {
+		if err := a.need(shop.FeatureSearch); err != nil {
+			return nil, err
+		}
+	}
 	return a.catalog.pages.get(ctx, key)
 }
 
 // Related returns up to limit other active products of a product's category.
 func (a *App) Related(ctx context.Context, caller auth.Caller, handle shop.Handle, limit int) (*View[Page[shop.Listing]], error) {
+	if err := a.need(shop.FeatureRelated); err != nil {
+		return nil, err
+	}
 	key := a.viewKeyFor(caller)
 	if key.handle, key.limit = handle, limit; handle.Validate() != nil {
 		return nil, shop.NoProduct(handle)
@@ -104,11 +112,17 @@ func (c *catalog) renderProduct(ctx context.Context, key viewKey) (shop.Listing,
 }
 
 func (c *catalog) renderPage(ctx context.Context, key viewKey) (Page[shop.Listing], error) {
+	plain := key.plain
+	key.plain = false // both versions are made of one shelf
 	shelf, err := c.shelf(ctx, key)
 	if err != nil {
 		return Page[shop.Listing]{}, err
 	}
-	return c.render(ctx, shelf)
+	page, err := c.render(ctx, shelf)
+	for i := 0; plain && i < len(page.Items); i++ {
+		page.Items[i] = page.Items[i].Plain()
+	}
+	return page, err
 }
 
 func (c *catalog) render(ctx context.Context, shelf *shelf) (Page[shop.Listing], error) {

@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+	"time"
 
 	"doorbuster/internal/notify"
 	"doorbuster/internal/shop"
@@ -77,7 +78,13 @@ func (a *App) workMail(ctx context.Context, kind shop.TaskKind, write func(conte
 	if mailer == nil {
 		return
 	}
-	a.work(ctx, task.Worker{Kind: kind, Paused: mailer.Paused, Attempts: 36, Do: func(ctx context.Context, t *shop.Task) error {
+	paused := func() time.Duration {
+		if a.defersMail(kind) {
+			return pollEvery
+		}
+		return mailer.Paused()
+	}
+	a.work(ctx, task.Worker{Kind: kind, Paused: paused, Attempts: 36, Do: func(ctx context.Context, t *shop.Task) error {
 		letter, err := write(ctx, t)
 		if err != nil || letter == nil {
 			return err

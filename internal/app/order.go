@@ -87,6 +87,11 @@ type OrderFilter = store.OrderFilter
 
 // Orders returns a page of orders, newest first. A shopper sees only their own.
 func (a *App) Orders(ctx context.Context, caller auth.Caller, filter OrderFilter, after string, limit int) (Page[*shop.Order], error) {
+	if caller.Shopper != "" {
+		if err := a.need(shop.FeatureOrderHistory); err != nil {
+			return Page[*shop.Order]{}, err
+		}
+	}
 	filter.Shopper = cmp.Or(caller.Shopper, filter.Shopper)
 	afterID, err := parseCursor(after)
 	if err != nil {

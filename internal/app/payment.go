@@ -76,7 +76,7 @@ func (a *App) sayHowToPay(order *shop.Order) {
 // linkAhead has a new order's link made, if there is pace to spare. Nothing
 // waits for this or depends on it: the first visit to the payment URL does the same.
 func (a *App) linkAhead(ctx context.Context, order *shop.Order) {
-	if order.PaymentURL != "" && a.till.ahead.Allow() {
+	if order.PaymentURL != "" && a.On(shop.FeaturePaymentLinks) && a.till.ahead.Allow() {
 		commit.Submit(context.WithoutCancel(ctx), a.payments, shop.StartPayment{OnOrder: shop.OnOrder{ID: order.ID}, ReturnURL: order.PaymentURL})
 	}
 }

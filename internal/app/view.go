@@ -3,12 +3,14 @@ package app
 import (
 	"context"
 	"encoding/hex"
+	"errors"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/maypok86/otter/v2"
 
 	"doorbuster/internal/shop"
+	"doorbuster/internal/store"
 )
 
 const (
@@ -17,6 +19,10 @@ const (
 	// without a new catalog version.
 	viewRefresh = 250 * time.Millisecond
 	viewExpiry  = 450 * time.Millisecond
+
+	// While the database does not answer within spareAfter, the last view that was made stands in.
+	spareAfter = 2 * time.Second
+	spareLife  = 24 * time.Hour
 
 	loadTimeout = 5 * time.Second
 	entryBytes  = 2048 // at most, for a cache's key and bookkeeping
@@ -39,18 +45,24 @@ type viewKey struct {
 	handle shop.Handle
 	after  string
 	limit  int // zero for the one product that handle names
+	plain  bool
 }
 
 // views caches one kind of view.
 type views[T any] struct {
 	cache  *otter.Cache[viewKey, *View[T]]
+	spares *otter.Cache[viewKey, *View[T]]
 	render func(context.Context, viewKey) (T, error)
 }
 
 func newViews[T any](maxBytes uint64, render func(context.Context, viewKey) (T, error)) *views[T] {
-	return &views[T]{render: render, cache: otter.Must(&otter.Options[viewKey, *View[T]]{
+	weigh := func(_ viewKey, v *View[T]) uint32 { return uint32(entryBytes + 2*len(v.JSON)) }
+	spares := otter.Must(&otter.Options[viewKey, *View[T]]{
+		MaximumWeight: maxBytes, Weigher: weigh, ExpiryCalculator: otter.ExpiryWriting[viewKey, *View[T]](spareLife),
+	})
+	return &views[T]{render: render, spares: spares, cache: otter.Must(&otter.Options[viewKey, *View[T]]{
 		MaximumWeight:     maxBytes,
-		Weigher:           func(_ viewKey, v *View[T]) uint32 { return uint32(entryBytes + 2*len(v.JSON)) },
+		Weigher:           weigh,
 		RefreshCalculator: otter.RefreshWriting[viewKey, *View[T]](viewRefresh),
 		ExpiryCalculator:  otter.ExpiryWriting[viewKey, *View[T]](viewExpiry),
 		Logger:            &otter.NoopLogger{},
@@ -69,6 +81,24 @@ func (v *views[T]) get(ctx context.Context, key viewKey) (*View[T], error) {
 func (v *views[T]) Load(ctx context.Context, key viewKey) (*View[T], error) {
 	ctx, cancel := forSharedLoad(ctx)
 	defer cancel()
+	spareKey := key
+	spareKey.plain = false // either version is better than none
+	spare, hasSpare := v.spares.GetIfPresent(spareKey)
+	if hasSpare {
+		ctx, cancel = context.WithTimeout(ctx, spareAfter)
+		defer cancel()
+	}
+	view, err := v.make(ctx, key)
+	if _, down := errors.AsType[*store.Fault](err); down && hasSpare {
+		return spare, nil
+	}
+	if err == nil && view.missing == nil {
+		v.spares.Set(spareKey, view)
+	}
+	return view, err
+}
+
+func (v *views[T]) make(ctx context.Context, key viewKey) (*View[T], error) {
 	value, err := v.render(ctx, key)
 	if shop.CodeOf(err) == shop.CodeNotFound {
 		return &View[T]{missing: err}, nil

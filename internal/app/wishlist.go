@@ -13,6 +13,9 @@ import (
 
 // Wishlist returns a page of the active products on a shopper's wishlist, newest first.
 func (a *App) Wishlist(ctx context.Context, shopper shop.ShopperID, after string, limit int) (Page[shop.Listing], error) {
+	if err := a.need(shop.FeatureWishlist); err != nil {
+		return Page[shop.Listing]{}, err
+	}
 	last, err := parseCursor(after)
 	if err != nil {
 		return Page[shop.Listing]{}, err
@@ -27,6 +30,9 @@ func (a *App) Wishlist(ctx context.Context, shopper shop.ShopperID, after string
 
 // AddWish puts an active product on a shopper's wishlist, and returns the first page of that.
 func (a *App) AddWish(ctx context.Context, r *Request, handle shop.Handle, limit int) (Page[shop.Listing], error) {
+	if err := a.need(shop.FeatureWishlist); err != nil {
+		return Page[shop.Listing]{}, err
+	}
 	if _, err := a.Product(ctx, r.Caller, handle); err != nil {
 		return Page[shop.Listing]{}, err
 	}
@@ -54,6 +60,9 @@ func (a *App) addWishOverWithdrawn(ctx context.Context, add shop.AddWish) ([]sho
 
 // RemoveWish takes a product off a shopper's wishlist, and returns the first page of that.
 func (a *App) RemoveWish(ctx context.Context, r *Request, handle shop.Handle, limit int) (Page[shop.Listing], error) {
+	if err := a.need(shop.FeatureWishlist); err != nil {
+		return Page[shop.Listing]{}, err
+	}
 	wishes, err := commit.Run(ctx, a.carts, shop.RemoveWish{OnWishlist: shop.OnWishlist{Shopper: r.Shopper}, Handle: handle})
 	if err != nil {
 		return Page[shop.Listing]{}, err

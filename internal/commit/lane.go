@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"doorbuster/internal/guard"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
 )
@@ -22,11 +23,14 @@ type Limits struct {
 	Wait       time.Duration // in the queue
 	Batch      int           // commands
 	BatchBytes int
+
+	// Target is the p99 that the lane keeps to by letting fewer commands wait. Zero means none.
+	Target time.Duration
 }
 
 // DefaultLimits suit every lane on a small machine.
 func DefaultLimits() Limits {
-	return Limits{Queue: 16384, QueueBytes: 32 << 20, Wait: 5 * time.Second, Batch: 1024, BatchBytes: 1 << 20}
+	return Limits{Queue: 16384, QueueBytes: 32 << 20, Wait: 5 * time.Second, Batch: 1024, BatchBytes: 1 << 20, Target: time.Second}
 }
 
 // Config is what a lane works with.
@@ -53,6 +57,7 @@ type Lane struct {
 	bytes   atomic.Int64 // in the queue
 	stopped chan struct{}
 	meter   meter
+	limit   *guard.Limit // nil without a Target
 
 	sidings   sidings
 	waryUntil atomic.Int64 // when, in Unix nanoseconds, to go back to waiting for locks
@@ -63,9 +68,15 @@ func NewLane(config Config) *Lane {
 	l := &Lane{Config: config, queue: make(chan *job, config.Limits.Queue), stopped: make(chan struct{})}
 	l.sidings.waiting = map[shop.LockedRow][]*job{}
 	l.meter.start()
+	if config.Limits.Target > 0 {
+		l.limit = guard.NewLimit(config.Limits.Target, config.Limits.Queue)
+	}
 	go l.serve()
 	return l
 }
+
+// Overloaded reports whether the lane has had more than it could take in the last few seconds.
+func (l *Lane) Overloaded() bool { return l.limit.Strained() }
 
 // Close refuses new commands, and returns when those accepted are answered.
 func (l *Lane) Close() {
@@ -105,7 +116,7 @@ func (l *Lane) enqueue(j *job) {
 		j.answer(shop.Refuse(shop.CodeUnavailable, "this node is shutting down; try again"))
 		return
 	}
-	if l.bytes.Add(int64(j.size)) <= l.Limits.QueueBytes {
+	if l.bytes.Add(int64(j.size)) <= l.Limits.QueueBytes && l.limit.Admit(len(l.queue)) {
 		select {
 		case l.queue <- j:
 			return
@@ -131,7 +142,9 @@ func (l *Lane) serve() {
 		}
 		if batch := l.gather(first); len(batch) > 0 {
 			began := time.Now()
-			l.commit(batch, nil)
+			if smooth := l.commit(batch, nil); smooth { // the time that a fault takes says nothing of load
+				l.limit.Observe(began, len(batch), func(i int) time.Time { return batch[i].queuedAt })
+			}
 			l.meter.batch(batch, began)
 		}
 	}
@@ -141,18 +154,19 @@ func (l *Lane) serve() {
 // command waits for nothing.
 func (l *Lane) gather(first *job) (batch []*job) {
 	now, bytes := time.Now(), 0
+	room, patience := l.limit.Room(l.Limits.Batch), l.limit.Patience(l.Limits.Wait)
 	for j := first; j != nil; {
 		l.bytes.Add(-int64(j.size))
 		switch {
 		case j.ctx.Err() != nil:
 			j.answer(j.ctx.Err())
-		case now.Sub(j.queuedAt) > l.Limits.Wait:
+		case now.Sub(j.queuedAt) > patience:
 			l.meter.timedOut(now.Sub(j.queuedAt))
 			j.answer(busy())
 		default:
 			batch, bytes = append(batch, j), bytes+j.size
 		}
-		if len(batch) == l.Limits.Batch || bytes >= l.Limits.BatchBytes {
+		if len(batch) == room || bytes >= l.Limits.BatchBytes {
 			break
 		}
 		select {

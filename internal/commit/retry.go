@@ -17,8 +17,9 @@ const (
 )
 
 // commit sees a batch through: every job in it is answered, or set aside.
-// The batch of a siding first waits for that siding's row.
-func (l *Lane) commit(batch []*job, awaited *shop.LockedRow) {
+// The batch of a siding first waits for that siding's row. It reports whether
+// the first attempt was committed.
+func (l *Lane) commit(batch []*job, awaited *shop.LockedRow) (smooth bool) {
 	deadline := time.Now().Add(retryFor)
 	for attempt := 1; ; attempt++ {
 		book := shop.NewBook(l.NewID)
@@ -29,7 +30,7 @@ func (l *Lane) commit(batch []*job, awaited *shop.LockedRow) {
 		if err == nil {
 			l.announce(book)
 			l.deliver(batch)
-			return
+			return attempt == 1
 		}
 
 		fault, isFault := errors.AsType[*store.Fault](err)
@@ -58,7 +59,7 @@ func (l *Lane) commit(batch []*job, awaited *shop.LockedRow) {
 			pause(attempt)
 			continue
 		}
-		return
+		return false
 	}
 }
 

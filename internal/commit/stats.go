@@ -4,6 +4,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"doorbuster/internal/guard"
 )
 
 // recentFor is the shortest time that Stats.RecentP99 looks back. The longest is twice that.
@@ -15,7 +17,7 @@ type Stats struct {
 	Name             string
 	Queued, Capacity int
 
-	Full, TimedOut uint64 // commands refused: at a full queue, and after waiting too long in it
+	Full, TimedOut uint64 // commands refused: at a full or limited queue, and after waiting too long in it
 	Transactions   uint64 // attempts at a batch
 	LockTimeouts   uint64 // attempts that gave up waiting for a row
 	FailedBatches  uint64
@@ -27,6 +29,8 @@ type Stats struct {
 	LockWait   Histogram // of each attempt, to lock and load its rows
 
 	RecentP99 time.Duration // of Latency; 0 in an idle lane
+
+	Adaptive guard.LimitStats // zero in a lane without a Target
 }
 
 // A meter keeps a lane's Stats. The clock and the mutex are touched per batch, not per command.
@@ -54,6 +58,7 @@ func (l *Lane) Stats() Stats {
 	stats := m.stats
 	stats.Name, stats.Queued, stats.Capacity, stats.Full = l.Name, len(l.queue), l.Limits.Queue, m.full.Load()
 	stats.RecentP99 = time.Duration(stats.Latency.Since(&m.older).Quantile(0.99) * float64(time.Second))
+	stats.Adaptive = l.limit.Stats()
 	return stats
 }
 

@@ -27,6 +27,7 @@ const (
 	CodeThrottled         Code = "throttled"
 	CodeBusy              Code = "busy"
 	CodeUnavailable       Code = "unavailable"
+	CodeSwitchedOff       Code = "switched_off"
 	CodeOutcomeUnknown    Code = "outcome_unknown"
 )
 

@@ -60,7 +60,8 @@ type Choice struct {
 // A Listing is a product with its variants, as the catalog shows it.
 type Listing struct {
 	ProductInfo
-	Variants []ListedVariant `json:"variants"`
+	Variants   []ListedVariant `json:"variants"`
+	Simplified bool            `json:"simplified,omitzero" doc:"The description and further images are left out, because the switch product_details is off."`
 }
 
 // Listing joins the product to its variants, which find supplies.

@@ -19,6 +19,8 @@ type Settings struct {
 	Priced   bool     `json:"priced" doc:"The shop has prices, so its currency is fixed."`
 	Scratch  bool     `json:"scratch" doc:"The shop holds no real data, and may be rehearsed against."`
 	Policy
+
+	Switches Switches `json:"switches,omitzero" doc:"What has been set with PUT /switches/{name}."`
 }
 
 // DefaultSettings are those of a new shop.

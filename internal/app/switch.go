@@ -1,0 +1,64 @@
+package app
+
+import (
+	"context"
+
+	"doorbuster/internal/commit"
+	"doorbuster/internal/shop"
+)
+
+// A Switch is shown with what it comes to at the moment.
+type Switch struct {
+	shop.Switch
+	On bool `json:"on" doc:"Whether the feature works at this moment, on the node that answered."`
+}
+
+// On reports whether a feature works at this moment. It does no I/O.
+func (a *App) On(feature shop.Feature) bool {
+	state := a.profile().Switches.State(feature)
+	return state == shop.SwitchOn || state == shop.SwitchAuto && !a.Overloaded()
+}
+
+// Overloaded reports whether this node has had to refuse orders or deductions in the last few seconds.
+func (a *App) Overloaded() bool { return a.orders.Overloaded() || a.inventory.Overloaded() }
+
+// Notice returns what shoppers are told of a feature that is off, and "" while it is on.
+func (a *App) Notice(feature shop.Feature) string {
+	if a.On(feature) {
+		return ""
+	}
+	found, _ := a.profile().Switches.Find(feature) // every Feature has one
+	return found.Message
+}
+
+// need refuses while a feature is off.
+func (a *App) need(feature shop.Feature) error {
+	if notice := a.Notice(feature); notice != "" {
+		return shop.Refuse(shop.CodeSwitchedOff, "%s", notice)
+	}
+	return nil
+}
+
+// Switches returns every switch, as this node knows them.
+func (a *App) Switches() (switches []Switch) {
+	for _, one := range a.profile().Switches.All() {
+		switches = append(switches, Switch{Switch: one, On: a.On(one.Name)})
+	}
+	return switches
+}
+
+// SetSwitch changes a switch: on this node before it returns, and on the others
+// within a second. No request can flood its lane.
+func (a *App) SetSwitch(ctx context.Context, name shop.Feature, choice shop.SwitchChoice) (Switch, error) {
+	set, err := commit.Run(ctx, a.upkeep, shop.SetSwitch{Name: name, SwitchChoice: choice})
+	return Switch{Switch: set, On: a.On(name)}, err
+}
+
+// defersMail reports whether mail of a kind has to wait. Load alone defers no
+// mailed code, because a buyer may need theirs to order.
+func (a *App) defersMail(kind shop.TaskKind) bool {
+	if kind == orderMailKind {
+		return !a.On(shop.FeatureMail)
+	}
+	return a.profile().Switches.State(shop.FeatureMail) == shop.SwitchOff
+}

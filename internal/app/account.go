@@ -5,10 +5,10 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	"golang.org/x/time/rate"
 
 	"doorbuster/internal/auth"
+	"doorbuster/internal/cache"
 	"doorbuster/internal/commit"
 	"doorbuster/internal/shop"
 )
@@ -25,12 +25,12 @@ type identity struct {
 	accounts  *commit.Lane
 	sessions  *sessions
 	passwords *auth.Hasher
-	guesses   *otter.Cache[shop.Login, *rate.Limiter]
+	guesses   *cache.Cache[shop.Login, *rate.Limiter]
 }
 
 func (a *App) openIdentity(ctx context.Context) (err error) {
 	a.passwords = auth.NewHasher(max(1, runtime.GOMAXPROCS(0)/2))
-	a.guesses = otter.Must(&otter.Options[shop.Login, *rate.Limiter]{MaximumSize: maxGuessedLogins})
+	a.guesses = cache.New[shop.Login](cache.Options[*rate.Limiter]{Entries: maxGuessedLogins})
 	a.sessions, err = newSessions(ctx, a.db, a.sharedTokens)
 	return err
 }

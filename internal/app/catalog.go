@@ -8,9 +8,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/maypok86/otter/v2"
-
 	"doorbuster/internal/auth"
+	"doorbuster/internal/cache"
 	"doorbuster/internal/cluster"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
@@ -25,8 +24,8 @@ type catalog struct {
 	products   *views[shop.Listing]
 	pages      *views[Page[shop.Listing]]
 	categories *views[Page[shop.Category]]
-	shelves    *otter.Cache[viewKey, *shelf]
-	images     *otter.Cache[shop.UploadID, *Picture]
+	shelves    *cache.Cache[viewKey, *shelf]
+	images     *cache.Cache[shop.UploadID, *Picture]
 
 	// searching has room for the searches that may run at once, which leaves
 	// connections for every other read.
@@ -38,11 +37,7 @@ func newCatalog(db *store.DB, shared *cluster.Cache[sharedShelf]) *catalog {
 	c.products = newViews(32<<20, c.renderProduct)
 	c.pages = newViews(32<<20, c.renderPage)
 	c.categories = newViews(4<<20, c.renderCategories)
-	c.shelves = otter.Must(&otter.Options[viewKey, *shelf]{
-		MaximumWeight:    32 << 20,
-		Weigher:          func(_ viewKey, s *shelf) uint32 { return uint32(entryBytes + s.Bytes) },
-		ExpiryCalculator: otter.ExpiryWriting[viewKey, *shelf](time.Minute),
-	})
+	c.shelves = cache.New[viewKey](cache.Options[*shelf]{Bytes: 32 << 20, Size: func(s *shelf) int { return entryBytes + s.Bytes }, Life: time.Minute})
 	return c
 }
 

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
 )
@@ -27,7 +25,7 @@ type shelf struct {
 
 // shelf is the one way from this process's caches to the products table.
 func (c *catalog) shelf(ctx context.Context, key viewKey) (*shelf, error) {
-	return c.shelves.Get(ctx, key, otter.LoaderFunc[viewKey, *shelf](c.fetchShelf))
+	return c.shelves.Get(ctx, key, c.fetchShelf)
 }
 
 func (c *catalog) loadShelf(ctx context.Context, key viewKey) (*shelf, error) {

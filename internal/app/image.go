@@ -4,8 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
+	"doorbuster/internal/cache"
 	"doorbuster/internal/shop"
 )
 
@@ -15,12 +14,10 @@ type Picture struct {
 	Content []byte
 }
 
-func newImageCache() *otter.Cache[shop.UploadID, *Picture] {
-	return otter.Must(&otter.Options[shop.UploadID, *Picture]{
-		MaximumWeight: 64 << 20,
-		Weigher:       func(_ shop.UploadID, p *Picture) uint32 { return uint32(entryBytes + len(p.Content)) },
-		// An image never changes, but it can be deleted through another node.
-		ExpiryCalculator: otter.ExpiryWriting[shop.UploadID, *Picture](time.Minute),
+func newImageCache() *cache.Cache[shop.UploadID, *Picture] {
+	return cache.New[shop.UploadID](cache.Options[*Picture]{
+		Bytes: 64 << 20, Size: func(p *Picture) int { return entryBytes + len(p.Content) },
+		Life: time.Minute, // an image never changes, but it can be deleted through another node
 	})
 }
 
@@ -41,12 +38,10 @@ func (a *App) Image(ctx context.Context, id shop.UploadID) (*Picture, error) {
 	if !id.Valid() {
 		return nil, shop.NoUpload(id)
 	}
-	return a.catalog.images.Get(ctx, id, otter.LoaderFunc[shop.UploadID, *Picture](a.loadImage))
+	return a.catalog.images.Get(ctx, id, a.loadImage)
 }
 
 func (a *App) loadImage(ctx context.Context, id shop.UploadID) (*Picture, error) {
-	ctx, cancel := forSharedLoad(ctx)
-	defer cancel()
 	mediaType, content, err := a.db.Image(ctx, id)
 	return &Picture{Type: mediaType, Content: content}, err
 }

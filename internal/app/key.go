@@ -5,9 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"doorbuster/internal/auth"
+	"doorbuster/internal/cache"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
 )
@@ -25,40 +24,26 @@ const credentialReadTimeout = 3 * time.Second
 type keyring struct {
 	db      *store.DB
 	outside *auth.Key
-	known   *otter.Cache[shop.Digest, auth.Caller]
+	known   *cache.Cache[shop.Digest, auth.Caller]
 }
 
 func newKeyring(db *store.DB, outside string) (k *keyring, err error) {
-	k = &keyring{db: db, known: otter.Must(&otter.Options[shop.Digest, auth.Caller]{
-		MaximumSize:       auth.MaxKeys,
-		RefreshCalculator: otter.RefreshWriting[shop.Digest, auth.Caller](keyRefresh),
-		ExpiryCalculator:  otter.ExpiryWriting[shop.Digest, auth.Caller](keyExpiry),
-		Logger:            &otter.NoopLogger{},
-	})}
+	k = &keyring{db: db, known: cache.New[shop.Digest](cache.Options[auth.Caller]{Entries: auth.MaxKeys, Refresh: keyRefresh, Life: keyExpiry})}
 	if outside != "" {
 		k.outside, err = auth.OutsideKey(outside)
 	}
 	return k, err
 }
 
-// Load implements [otter.Loader]. Others may be waiting for the result, so it
-// does not stop when the first caller leaves.
-func (k *keyring) Load(ctx context.Context, hash shop.Digest) (auth.Caller, error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), credentialReadTimeout)
-	defer cancel()
+func (k *keyring) load(ctx context.Context, hash shop.Digest) (auth.Caller, error) {
 	key, err := k.db.Key(ctx, hash)
 	switch {
 	case err != nil:
 		return auth.Caller{}, err
 	case key == nil:
-		return auth.Caller{}, otter.ErrNotFound
+		return auth.Caller{}, cache.ErrNotFound
 	}
 	return key.Caller(), nil
-}
-
-// Reload implements [otter.Loader].
-func (k *keyring) Reload(ctx context.Context, hash shop.Digest, _ auth.Caller) (auth.Caller, error) {
-	return k.Load(ctx, hash)
 }
 
 // Authenticate returns the bearer of a secret.
@@ -71,7 +56,7 @@ func (a *App) Authenticate(ctx context.Context, secret string) (auth.Caller, err
 		return a.sessions.authenticate(ctx, secret)
 	}
 	if auth.LooksLikeKey(secret) {
-		if caller, err := a.keys.known.Get(ctx, hash, a.keys); !errors.Is(err, otter.ErrNotFound) {
+		if caller, err := a.keys.known.Get(ctx, hash, a.keys.load); !errors.Is(err, cache.ErrNotFound) {
 			return caller, err
 		}
 	}

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"doorbuster/internal/auth"
+	"doorbuster/internal/cache"
 	"doorbuster/internal/challenge"
 	"doorbuster/internal/commit"
 	"doorbuster/internal/payment"
@@ -26,7 +25,7 @@ const (
 // queueing is what an App needs for its waiting rooms.
 type queueing struct {
 	queues    *commit.Lane
-	lines     *otter.Cache[shop.ID, *line]
+	lines     *cache.Cache[shop.ID, *line]
 	challenge *challenge.Checker
 }
 

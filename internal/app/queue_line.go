@@ -5,8 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
+	"doorbuster/internal/cache"
 	"doorbuster/internal/shop"
 )
 
@@ -59,10 +58,8 @@ func (r *reading) wait(ctx context.Context, patience time.Duration) error {
 	}
 }
 
-func newLines() *otter.Cache[shop.ID, *line] {
-	return otter.Must(&otter.Options[shop.ID, *line]{
-		MaximumSize: maxLines, ExpiryCalculator: otter.ExpiryAccessing[shop.ID, *line](10 * time.Minute),
-	})
+func newLines() *cache.Cache[shop.ID, *line] {
+	return cache.New[shop.ID](cache.Options[*line]{Entries: maxLines, Idle: 10 * time.Minute})
 }
 
 func (a *App) line(ctx context.Context, sale shop.ID) (*line, error) {

@@ -5,9 +5,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"doorbuster/internal/auth"
+	"doorbuster/internal/cache"
 	"doorbuster/internal/cluster"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
@@ -30,7 +29,7 @@ type sessions struct {
 	db     *store.DB
 	signer auth.Signer
 
-	known       *otter.Cache[shop.Digest, standing]
+	known       *cache.Cache[shop.Digest, standing]
 	shared      *cluster.Cache[sharedStanding]
 	changes     auth.Changes
 	endedGuests auth.Filter // spares every other guest a read, and a place in known
@@ -48,10 +47,8 @@ type standing struct {
 
 func newSessions(ctx context.Context, db *store.DB, shared *cluster.Cache[sharedStanding]) (*sessions, error) {
 	signer, err := db.Signer(ctx)
-	return &sessions{db: db, signer: signer, shared: shared, known: otter.Must(&otter.Options[shop.Digest, standing]{
-		MaximumSize:      maxCachedTokens,
-		ExpiryCalculator: otter.ExpiryWriting[shop.Digest, standing](tokenCacheLife),
-	})}, err
+	known := cache.New[shop.Digest](cache.Options[standing]{Entries: maxCachedTokens, Life: tokenCacheLife})
+	return &sessions{db: db, signer: signer, shared: shared, known: known}, err
 }
 
 func deadToken() error {

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/maypok86/otter/v2"
 
+	"doorbuster/internal/cache"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
 )
@@ -24,8 +24,7 @@ const (
 	spareAfter = 2 * time.Second
 	spareLife  = 24 * time.Hour
 
-	loadTimeout = 5 * time.Second
-	entryBytes  = 2048 // at most, for a cache's key and bookkeeping
+	entryBytes = 2048 // at most, for a cache's key and bookkeeping
 )
 
 // A View is part of the catalog, ready to send. It is shared, so do not change it.
@@ -50,41 +49,34 @@ type viewKey struct {
 
 // views caches one kind of view.
 type views[T any] struct {
-	cache  *otter.Cache[viewKey, *View[T]]
-	spares *otter.Cache[viewKey, *View[T]]
+	cache  *cache.Cache[viewKey, *View[T]]
+	spares *cache.Cache[viewKey, *View[T]]
 	render func(context.Context, viewKey) (T, error)
 }
 
 func newViews[T any](maxBytes uint64, render func(context.Context, viewKey) (T, error)) *views[T] {
-	weigh := func(_ viewKey, v *View[T]) uint32 { return uint32(entryBytes + 2*len(v.JSON)) }
-	spares := otter.Must(&otter.Options[viewKey, *View[T]]{
-		MaximumWeight: maxBytes, Weigher: weigh, ExpiryCalculator: otter.ExpiryWriting[viewKey, *View[T]](spareLife),
-	})
-	return &views[T]{render: render, spares: spares, cache: otter.Must(&otter.Options[viewKey, *View[T]]{
-		MaximumWeight:     maxBytes,
-		Weigher:           weigh,
-		RefreshCalculator: otter.RefreshWriting[viewKey, *View[T]](viewRefresh),
-		ExpiryCalculator:  otter.ExpiryWriting[viewKey, *View[T]](viewExpiry),
-		Logger:            &otter.NoopLogger{},
-	})}
+	size := func(v *View[T]) int { return entryBytes + 2*len(v.JSON) }
+	return &views[T]{
+		render: render,
+		cache:  cache.New[viewKey](cache.Options[*View[T]]{Bytes: maxBytes, Size: size, Refresh: viewRefresh, Life: viewExpiry}),
+		spares: cache.New[viewKey](cache.Options[*View[T]]{Bytes: maxBytes, Size: size, Life: spareLife}),
+	}
 }
 
 func (v *views[T]) get(ctx context.Context, key viewKey) (*View[T], error) {
-	view, err := v.cache.Get(ctx, key, v)
+	view, err := v.cache.Get(ctx, key, v.load)
 	if err != nil {
 		return nil, err
 	}
 	return view, view.missing
 }
 
-// Load implements [otter.Loader].
-func (v *views[T]) Load(ctx context.Context, key viewKey) (*View[T], error) {
-	ctx, cancel := forSharedLoad(ctx)
-	defer cancel()
+func (v *views[T]) load(ctx context.Context, key viewKey) (*View[T], error) {
 	spareKey := key
 	spareKey.plain = false // either version is better than none
 	spare, hasSpare := v.spares.GetIfPresent(spareKey)
 	if hasSpare {
+		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, spareAfter)
 		defer cancel()
 	}
@@ -108,15 +100,4 @@ func (v *views[T]) make(ctx context.Context, key viewKey) (*View[T], error) {
 	}
 	encoded, err := json.Marshal(value)
 	return &View[T]{Value: value, JSON: encoded, ETag: `"` + hex.EncodeToString([]byte(shop.DigestOf(string(encoded)))) + `"`}, err
-}
-
-// Reload implements [otter.Loader].
-func (v *views[T]) Reload(ctx context.Context, key viewKey, _ *View[T]) (*View[T], error) {
-	return v.Load(ctx, key)
-}
-
-// forSharedLoad returns the context of a load that others may be waiting for,
-// which must not stop when the first caller leaves.
-func forSharedLoad(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
 }

@@ -2,6 +2,7 @@ package test
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -14,7 +15,6 @@ import (
 func TestEveryCardPaymentEndsAsAnOrderOrARefund(t *testing.T) {
 	eachCardShop(t, func(t *testing.T, s cardShop) {
 		s.tellTogether(map[string]story{
-			"the webhook races the return page":       webhookRacesReturnPage,
 			"the return page alone pays":              returnPageAlonePays,
 			"no webhook comes":                        noWebhookComes,
 			"the link ends before the hold":           linkEndsBeforeHold,
@@ -28,13 +28,16 @@ func TestEveryCardPaymentEndsAsAnOrderOrARefund(t *testing.T) {
 			"a refund that bounces is owed again":     bouncedRefundIsOwedAgain,
 			"totals that Stripe cannot take":          totalsThatStripeCannotTake,
 		})
+		s.tell("the webhook races the return page", webhookRacesReturnPage)
+		s.tell("a refused refund waits for the operator", refusedRefundWaitsForOperator)
 		s.tell("a rush stays within the rate limit", rushStaysWithinRateLimit)
 		s.tell("a lost answer makes one link and one refund", lostAnswersHaveOneEffect)
 		s.tell("an outage", outageCostsNoHoldAndNoMoney)
-	})
+	}, "--webhook-allow", "127.0.0.0/8")
 }
 
 func webhookRacesReturnPage(t *testing.T, s cardShop, sku string) {
+	listener := s.subscribe(nil, "order.paid", "payment.succeeded", "refund.created", "refund.succeeded")
 	o, session := s.checkOut(sku, 1)
 	paid := s.payAtStripe(session)
 	answers := make(replies, 6)
@@ -53,6 +56,21 @@ func webhookRacesReturnPage(t *testing.T, s cardShop, sku string) {
 	}
 	s.wantRefunded(o.Order, paid, 0)
 	s.wantNotices(o.Order)
+
+	s.send(o.refund(false)).want(t, isCreated)
+	s.wantRefunded(o.Order, paid, unitPrice, unitPrice)
+	s.deliver(s.stripe.Refunds(paid)[0].Event("created"))
+	s.awaitDelivery(t)
+	told := map[string]string{} // by id: an event may be delivered twice
+	for _, event := range listener.events() {
+		if event.Data.Order.ID == o.ID {
+			told[event.ID] = event.Type
+		}
+	}
+	if types := slices.Sorted(maps.Values(told)); !slices.Equal(types, []string{"order.paid", "payment.succeeded", "refund.created", "refund.succeeded"}) {
+		t.Errorf("the events are %q", types)
+	}
+	listener.remove(t)
 }
 
 func returnPageAlonePays(t *testing.T, s cardShop, sku string) {

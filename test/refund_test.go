@@ -3,6 +3,8 @@ package test
 import (
 	"strings"
 	"testing"
+
+	"doorbuster/internal/payment/stripefake"
 )
 
 func racingRefundsReturnNoMoreThanPaid(t *testing.T, s cardShop, sku string) {
@@ -72,6 +74,20 @@ func bouncedRefundIsOwedAgain(t *testing.T, s cardShop, sku string) {
 
 	s.send(o.refund(true)).want(t, isCreated)
 	s.wantRefunded(o.Order, paid, unitPrice, unitPrice, unitPrice)
+	s.wantStock(t, sku, Stock{Available: 1})
+}
+
+func refusedRefundWaitsForOperator(t *testing.T, s cardShop, sku string) {
+	o, paid := s.buy(sku, 1)
+	s.stripe.FailNext(stripefake.CreateRefund, stripefake.Refuse)
+	s.send(o.refund(true)).want(t, isCreated)
+	eventually(t, "the operator is told", func() bool { return len(s.noticesOf(o.Order)) > 0 })
+	s.wantNotices(o.Order, "refund.send")
+	if made := s.stripe.Refunds(paid); len(made) > 0 {
+		t.Errorf("a refusal was tried again: %+v", made)
+	}
+	s.send(post("/attention/"+s.noticesOf(o.Order)[0].ID+"/retry", nil)).want(t, isOK)
+	s.wantRefunded(o.Order, paid, unitPrice, unitPrice)
 	s.wantStock(t, sku, Stock{Available: 1})
 }
 

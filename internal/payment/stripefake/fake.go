@@ -49,6 +49,7 @@ type Fault int
 const (
 	None       Fault = iota
 	Down             // answers 503, and does nothing
+	Refuse           // answers 400, and does nothing
 	Hang             // does nothing, and never answers
 	HangAfter        // does the work, and never answers
 	DropAfter        // does the work, and drops the connection
@@ -195,6 +196,9 @@ func (s *Server) decide(r *http.Request, endpoint Endpoint, work func(*http.Requ
 	}
 	if fault == Hang || fault == HangAfter {
 		s.hanging++
+	}
+	if fault == Refuse {
+		return invalid("", "Refused."), fault
 	}
 	if fault == Down || fault == Hang {
 		return failure(http.StatusServiceUnavailable, "api_error", "", "Down."), fault

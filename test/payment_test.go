@@ -228,6 +228,7 @@ func totalsThatStripeCannotTake(t *testing.T, s cardShop, sku string) {
 
 func rushStaysWithinRateLimit(t *testing.T, s cardShop, sku string) {
 	const buyers = 60
+	before := s.stripe.Throttled()
 	s.send(adjust(sku, buyers-1)).want(t, isOK)
 	placed := s.atOnce(buyers, byCard(sku, 1))
 	placed.want(t, created(buyers))
@@ -238,7 +239,7 @@ func rushStaysWithinRateLimit(t *testing.T, s cardShop, sku string) {
 		}
 	}
 	// A loaded machine can bunch a few calls. Without a shared pace, dozens are refused.
-	if throttled := s.stripe.Throttled(); throttled > buyers/6 {
+	if throttled := s.stripe.Throttled() - before; throttled > buyers/6 {
 		t.Errorf("Stripe refused %d calls for their rate", throttled)
 	}
 }

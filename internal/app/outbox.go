@@ -59,7 +59,7 @@ func (a *App) audience(ctx context.Context) (who audience, err error) {
 		return who, err
 	}
 	offered, err := a.db.Outlets(ctx, time.Now().Add(-offerLifetime))
-	who.outlets = append(offered, a.outlets()...)
+	who.outlets = slices.Concat(offered, a.outlets())
 	return who, err
 }
 

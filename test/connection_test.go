@@ -101,6 +101,7 @@ func TestDatabaseThatGoesAwayAfterCommitGivesOutcomeUnknown(t *testing.T) {
 	s.send(request{method: "GET", path: "/healthz"}).want(t, isOK)
 
 	w.down.Store(false)
+	eventually(t, "the node is ready", func() bool { return s.send(request{method: "GET", path: "/readyz"}).outcome() == isOK })
 	if r := s.send(doubtful).want(t, isCreated); !r.replayed() {
 		t.Errorf("the order was on disk, but its retry was no replay: %v", r)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"doorbuster/internal/challenge"
 	"doorbuster/internal/commit"
+	"doorbuster/internal/guard"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
 )
@@ -34,15 +35,16 @@ type Config struct {
 
 // An App is one shop, open for business.
 type App struct {
-	db      *store.DB
-	log     *slog.Logger
-	newID   func() shop.ID
-	keys    *keyring
-	html    *bluemonday.Policy
-	catalog *catalog
-	watch   profileWatch
-	outside outside
-	till    till
+	db       *store.DB
+	log      *slog.Logger
+	newID    func() shop.ID
+	keys     *keyring
+	html     *bluemonday.Policy
+	catalog  *catalog
+	watch    profileWatch
+	outside  outside
+	till     till
+	breakers *guard.Breakers
 	identity
 	queueing
 	shared
@@ -64,7 +66,8 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	if err := config.SetUp.Validate(); err != nil {
 		return nil, err
 	}
-	outside, err := config.Outside.open()
+	breakers := guard.NewBreakers(config.Log)
+	outside, err := config.Outside.open(breakers)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +76,8 @@ func Open(ctx context.Context, config Config) (*App, error) {
 		return nil, err
 	}
 	db.LogFailovers(config.Log)
-	a := &App{db: db, log: config.Log, outside: outside, html: bluemonday.UGCPolicy(), stop: func() {}}
+	db.UseBreakers(breakers)
+	a := &App{db: db, log: config.Log, outside: outside, breakers: breakers, html: bluemonday.UGCPolicy(), stop: func() {}}
 	if err := a.open(ctx, config); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}

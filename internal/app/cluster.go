@@ -39,14 +39,14 @@ func (a *App) openCluster(ctx context.Context, config Cluster) error {
 	if err := a.lockTimes.validate(); err != nil {
 		return err
 	}
-	if err := a.db.UseReplicas(config.Replicas, a.log); err != nil {
+	if err := a.db.UseReplicas(config.Replicas); err != nil {
 		return err
 	}
 	name, key, err := a.nameAndKey(ctx)
 	if err != nil {
 		return err
 	}
-	if a.redis, err = cluster.Connect(config.Redis, name, a.log); err != nil {
+	if a.redis, err = cluster.Connect(config.Redis, name, a.breakers); err != nil {
 		return err
 	}
 	a.locks = cluster.NewLocks(a.redis, a.lockTimes.Wait, a.lockTimes.Lease)

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"doorbuster/internal/guard"
 	"doorbuster/internal/notify"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/task"
@@ -31,7 +32,7 @@ type outside struct {
 	webhooks  notify.Destinations
 }
 
-func (o Outside) open() (ready outside, err error) {
+func (o Outside) open(breakers *guard.Breakers) (ready outside, err error) {
 	ready.webhooks = notify.Destinations{Allow: o.WebhookAllow}
 	host := "localhost"
 	if o.PublicURL != "" {
@@ -48,7 +49,7 @@ func (o Outside) open() (ready outside, err error) {
 	if o.SMTP == "" {
 		return ready, nil
 	}
-	if ready.mailer, err = notify.NewMailer(o.SMTP, cmp.Or(o.MailFrom, "shop@"+host)); err != nil {
+	if ready.mailer, err = notify.NewMailer(o.SMTP, cmp.Or(o.MailFrom, "shop@"+host), breakers); err != nil {
 		return outside{}, err
 	}
 	if o.PublicURL == "" && !ready.mailer.Local() {

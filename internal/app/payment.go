@@ -48,7 +48,7 @@ func (a *App) openTill(config StripeConfig) error {
 	}
 	a.till = till{ahead: rate.NewLimiter(aheadPerSecond, aheadBurst), lingering: make(chan struct{}, maxLingering)}
 	if config.Key != "" {
-		a.till.stripe, a.till.accepts = payment.NewStripe(config, a.db.TakeTurn), payment.StripeAccepts
+		a.till.stripe, a.till.accepts = payment.NewStripe(config, a.db.TakeTurn, a.breakers), payment.StripeAccepts
 	}
 	return nil
 }

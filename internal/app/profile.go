@@ -32,8 +32,10 @@ func (a *App) watchProfile(ctx context.Context) error {
 		return err
 	}
 	a.watch.advance(first)
+	a.obeyBreakerOrders()
 	ctx, a.watch.stop = context.WithCancel(context.WithoutCancel(ctx))
 	a.every(ctx, pollEvery, "poll the profile", a.pollProfile)
+	a.every(ctx, primaryProbeEvery, "probe the primary", a.probePrimary)
 	return nil
 }
 
@@ -49,6 +51,7 @@ func (a *App) pollProfile(ctx context.Context) error {
 	if !a.watch.latest.CompareAndSwap(before, stored) {
 		a.watch.advance(stored)
 	}
+	a.obeyBreakerOrders()
 	return nil
 }
 

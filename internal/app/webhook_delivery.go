@@ -40,13 +40,14 @@ func (w *webhookWorkers) follow(ctx context.Context) error {
 		if !slices.ContainsFunc(webhooks, func(webhook *shop.Webhook) bool { return webhook.ID == id }) {
 			stop()
 			delete(w.stop, id)
+			w.app.breakers.Remove(notify.BreakerName(id))
 		}
 	}
 	for _, webhook := range webhooks {
 		if w.stop[webhook.ID] != nil {
 			continue
 		}
-		endpoint, err := notify.NewEndpoint(webhook, w.app.outside.webhooks)
+		endpoint, err := notify.NewEndpoint(webhook, w.app.outside.webhooks, w.app.breakers)
 		if err != nil {
 			return err
 		}

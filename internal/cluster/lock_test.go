@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"doorbuster/internal/guard"
 )
 
 func acquire(t *testing.T, locks *Locks, name string, limit time.Duration) *Lock {
@@ -129,7 +131,7 @@ func TestAWaiterWhoLeavesHoldsUpNobody(t *testing.T) {
 func TestLocksGoOnWhileRedisIsFrozen(t *testing.T) {
 	t.Parallel()
 	server := startRedis(t)
-	redis, err := Connect(Settings{URL: server.URL(), Connections: 1, Timeout: 250 * time.Millisecond}, "shop", slog.New(slog.DiscardHandler))
+	redis, err := Connect(Settings{URL: server.URL(), Connections: 1, Timeout: 250 * time.Millisecond}, "shop", guard.NewBreakers(slog.New(slog.DiscardHandler)))
 	check(t, err)
 	t.Cleanup(redis.Close)
 	eventually(t, "Redis is in use", redis.Up)

@@ -6,13 +6,14 @@ package cluster
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"math/rand/v2"
+	"strings"
 	"sync/atomic"
 	"time"
 
-	"github.com/failsafe-go/failsafe-go/circuitbreaker"
 	"github.com/redis/rueidis"
+
+	"doorbuster/internal/guard"
 )
 
 const (
@@ -33,13 +34,11 @@ type Redis struct {
 	options rueidis.ClientOption
 	timeout time.Duration
 	prefix  string
-	log     *slog.Logger
 
 	// Only watch tries an open breaker, so no shopper waits to learn that Redis is still frozen.
-	breaker  circuitbreaker.CircuitBreaker[struct{}]
+	breaker  *guard.Breaker
 	client   atomic.Pointer[rueidis.Client]
 	inFlight atomic.Int64
-	cause    atomic.Pointer[error]
 
 	stop    context.CancelFunc
 	stopped chan struct{}
@@ -47,7 +46,7 @@ type Redis struct {
 
 // Connect returns at once, and connects in the background. It fails only for
 // bad settings, and returns nil if they name no Redis. Close must follow.
-func Connect(settings Settings, shopName string, log *slog.Logger) (*Redis, error) {
+func Connect(settings Settings, shopName string, breakers *guard.Breakers) (*Redis, error) {
 	if settings.URL == "" {
 		return nil, nil
 	}
@@ -57,11 +56,12 @@ func Connect(settings Settings, shopName string, log *slog.Logger) (*Redis, erro
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	r := &Redis{
-		options: options, timeout: settings.Timeout, prefix: prefix + ":" + shopName + ":", log: log,
-		breaker: circuitbreaker.NewBuilder[struct{}]().WithFailureThreshold(failuresToOpen).Build(),
-		stop:    stop, stopped: make(chan struct{}),
+		options: options, timeout: settings.Timeout, prefix: prefix + ":" + shopName + ":",
+		breaker: breakers.For(guard.Dependency{
+			Name: "redis", Failures: failuresToOpen, Unproven: true, Effect: "Redis cannot be used; selling goes on with each node's own locks, caches and throttles.",
+		}),
+		stop: stop, stopped: make(chan struct{}),
 	}
-	r.breaker.Open()
 	go r.watch(ctx)
 	return r, nil
 }
@@ -70,7 +70,7 @@ func Connect(settings Settings, shopName string, log *slog.Logger) (*Redis, erro
 func (r *Redis) Key(name string) string { return r.prefix + name }
 
 // Up reports whether Redis is in use.
-func (r *Redis) Up() bool { return r != nil && r.breaker.IsClosed() }
+func (r *Redis) Up() bool { return r != nil && r.breaker.Closed() }
 
 // Do calls use with a short deadline, or returns ErrDown at once. The deadline
 // is not the caller's: a shopper who leaves says nothing about Redis.
@@ -85,30 +85,30 @@ func (r *Redis) Do(use func(context.Context, rueidis.Client) error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), r.timeout)
 	defer cancel()
 	err := use(ctx, *r.client.Load())
-	if err == nil || rueidis.IsRedisNil(err) {
-		r.breaker.RecordSuccess()
-	} else {
-		r.cause.Store(new(err))
-		r.breaker.RecordFailure()
+	r.breaker.Record(verdict(err))
+	return err
+}
+
+// verdict is what an error says of Redis itself.
+func verdict(err error) error {
+	if rueidis.IsRedisNil(err) {
+		return nil
+	}
+	if answer, ok := rueidis.IsRedisErr(err); ok {
+		if code, _, _ := strings.Cut(answer.Error(), " "); code == "NOAUTH" || code == "WRONGPASS" {
+			return guard.Hopeless(err)
+		}
 	}
 	return err
 }
 
-// watch closes the breaker whenever Redis can be used, and logs each change.
+// watch closes the breaker whenever Redis can be used.
 func (r *Redis) watch(ctx context.Context) {
 	defer close(r.stopped)
-	for warned := false; ctx.Err() == nil; {
-		if !r.Up() {
-			if cause := r.cause.Swap(nil); cause != nil && !warned {
-				r.warn(*cause)
-				warned = true
-			}
-			if err := r.reconnect(ctx); err == nil {
-				r.log.Info("Redis is in use", "prefix", r.prefix)
-				warned = false
-				r.breaker.Close()
-			} else {
-				r.cause.Store(&err)
+	for ctx.Err() == nil {
+		if r.breaker.Failing() {
+			if err := r.reconnect(ctx); ctx.Err() == nil {
+				r.breaker.Record(err)
 			}
 		}
 		select {
@@ -119,10 +119,6 @@ func (r *Redis) watch(ctx context.Context) {
 	if client := r.client.Load(); client != nil {
 		(*client).Close()
 	}
-}
-
-func (r *Redis) warn(cause error) {
-	r.log.Warn("Redis cannot be used; selling goes on without it, and it will be tried again", "error", cause)
 }
 
 // reconnect starts afresh, which finds a new master and drops whatever was queued for a frozen one.

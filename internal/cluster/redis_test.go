@@ -17,6 +17,7 @@ import (
 
 	"github.com/redis/rueidis"
 
+	"doorbuster/internal/guard"
 	"doorbuster/internal/servers"
 	"doorbuster/internal/servers/testdb"
 )
@@ -50,7 +51,7 @@ func startRedis(t *testing.T, options ...string) *servers.Redis {
 // connect has a timeout that a busy machine does not reach.
 func connect(t *testing.T, url, shop string) *Redis {
 	t.Helper()
-	redis, err := Connect(Settings{URL: url, Connections: 1, Timeout: 5 * time.Second}, shop, slog.New(slog.NewTextHandler(t.Output(), nil)))
+	redis, err := Connect(Settings{URL: url, Connections: 1, Timeout: 5 * time.Second}, shop, guard.NewBreakers(slog.New(slog.NewTextHandler(t.Output(), nil))))
 	check(t, err)
 	t.Cleanup(redis.Close)
 	return redis

@@ -3,6 +3,7 @@ package commit
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"doorbuster/internal/shop"
@@ -18,8 +19,8 @@ type Pending[R any] struct {
 // Wait returns the command's result. The lane's limits bound how long that takes.
 func (p *Pending[R]) Wait() (result R, err error) {
 	p.job.answered.Wait()
-	if p.job.err != nil {
-		return result, p.job.err
+	if p.job.outcome != nil {
+		return result, p.job.outcome
 	}
 	return p.result, nil
 }
@@ -47,11 +48,16 @@ type job struct {
 	blockedBy  *shop.LockedRow // if the latest attempt could not have a row that it needs
 	setAsideAt time.Time
 
-	err      error // of the latest attempt, until it is answered
+	err      error // of the latest attempt
+	outcome  error
+	told     atomic.Bool
 	answered sync.WaitGroup
 }
 
+// answer counts only the first time: in an outage, a job is answered before its batch ends.
 func (j *job) answer(err error) {
-	j.err = err
-	j.answered.Done()
+	if j.told.CompareAndSwap(false, true) {
+		j.outcome = err
+		j.answered.Done()
+	}
 }

@@ -4,6 +4,7 @@
 package commit
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"runtime"
@@ -101,7 +102,7 @@ func Submit[R any](ctx context.Context, lane *Lane, command shop.Command[R]) *Pe
 	p := &Pending[R]{command: command}
 	p.job = job{task: p, ctx: ctx, size: shop.SizeOf(command), queuedAt: time.Now()}
 	p.job.answered.Add(1)
-	if err := command.Validate(); err != nil {
+	if err := cmp.Or(command.Validate(), admit(lane, command)); err != nil {
 		p.job.answer(err)
 	} else {
 		lane.enqueue(&p.job)

@@ -20,14 +20,20 @@ const (
 // The batch of a siding first waits for that siding's row. It reports whether
 // the first attempt was committed.
 func (l *Lane) commit(batch []*job, awaited *shop.LockedRow) (smooth bool) {
+	defer l.watch(batch)()
 	deadline := time.Now().Add(retryFor)
 	for attempt := 1; ; attempt++ {
+		if l.DB.Breaker().Failing() {
+			fail(batch, unreachable())
+			return false
+		}
 		book := shop.NewBook(l.NewID)
 		err := l.attempt(book, batch, awaited)
 		if doubt, ok := errors.AsType[*store.Doubt](err); ok {
 			err = l.settle(doubt)
 		}
 		if err == nil {
+			l.DB.Breaker().Record(nil) // whatever the probe says on a busy machine
 			l.announce(book)
 			l.deliver(batch)
 			return attempt == 1
@@ -77,8 +83,7 @@ func (l *Lane) settle(doubt *store.Doubt) error {
 			return doubt.Cause
 		case time.Now().After(deadline):
 			l.Log.Error("a doubtful commit could not be settled", "commit", doubt.Cause, "error", err)
-			return shop.Refuse(shop.CodeOutcomeUnknown,
-				"the database went away while saving this, so it may or may not have happened; send it again under the same Idempotency-Key")
+			return unknownOutcome()
 		}
 		pause(attempt)
 	}
@@ -105,7 +110,7 @@ func Refusal(fault *store.Fault) error {
 	case store.Collision, store.LockTimeout:
 		return errBlocked
 	default:
-		return shop.Refuse(shop.CodeUnavailable, "the database is not answering; nothing was changed, so try again")
+		return unreachable()
 	}
 }
 

@@ -6,7 +6,8 @@ package notify
 import (
 	"time"
 
-	"github.com/failsafe-go/failsafe-go/circuitbreaker"
+	"doorbuster/internal/guard"
+	"doorbuster/internal/shop"
 )
 
 // A breaker opens after so many failures in a row. The pause is short, so that
@@ -16,28 +17,10 @@ const (
 	breakFor   = 2 * time.Second
 )
 
-// A breaker keeps a backlog from being thrown at a receiver that is down.
-type breaker struct {
-	circuit circuitbreaker.CircuitBreaker[struct{}]
-}
+// BreakerName is the name of a webhook's breaker.
+func BreakerName(webhook shop.ID) string { return "webhook:" + webhook.String() }
 
-func newBreaker() breaker {
-	return breaker{circuitbreaker.NewBuilder[struct{}]().WithFailureThreshold(breakAfter).WithSuccessThreshold(1).WithDelay(breakFor).Build()}
-}
-
-// Paused says for how much longer nothing should be sent.
-func (b breaker) Paused() time.Duration { return b.circuit.RemainingDelay() }
-
-func (b breaker) record(alive bool) {
-	if b.circuit.IsOpen() {
-		if b.Paused() > 0 {
-			return // it began before the breaker opened
-		}
-		b.circuit.HalfOpen()
-	}
-	if alive {
-		b.circuit.RecordSuccess()
-	} else {
-		b.circuit.RecordFailure()
-	}
+// newBreaker keeps a backlog from being thrown at a receiver that is down.
+func newBreaker(breakers *guard.Breakers, name, effect string) *guard.Breaker {
+	return breakers.For(guard.Dependency{Name: name, Effect: effect, Failures: breakAfter, Pause: breakFor})
 }

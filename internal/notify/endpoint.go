@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"doorbuster/internal/guard"
 	"doorbuster/internal/shop"
 )
 
@@ -36,19 +37,20 @@ func NewSecret() string {
 
 // An Endpoint posts events to one webhook, over connections of its own.
 type Endpoint struct {
-	breaker
-	url    string
-	signer *standardwebhooks.Webhook
-	client *http.Client
+	breaker *guard.Breaker
+	url     string
+	signer  *standardwebhooks.Webhook
+	client  *http.Client
 }
 
 // NewEndpoint connects to nothing yet.
-func NewEndpoint(webhook *shop.Webhook, destinations Destinations) (*Endpoint, error) {
+func NewEndpoint(webhook *shop.Webhook, destinations Destinations, breakers *guard.Breakers) (*Endpoint, error) {
 	signer, err := standardwebhooks.NewWebhook(webhook.Secret)
 	if err != nil {
 		return nil, err
 	}
-	return &Endpoint{breaker: newBreaker(), url: webhook.URL, signer: signer, client: &http.Client{
+	breaker := newBreaker(breakers, BreakerName(webhook.ID), "This webhook's events wait, and are sent afterwards.")
+	return &Endpoint{breaker: breaker, url: webhook.URL, signer: signer, client: &http.Client{
 		Timeout:       EndpointTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		// No proxy: the check would see only the proxy's address.
@@ -63,6 +65,20 @@ func NewEndpoint(webhook *shop.Webhook, destinations Destinations) (*Endpoint, e
 	}}, nil
 }
 
+// Paused says for how much longer nothing should be sent.
+func (e *Endpoint) Paused() time.Duration { return e.breaker.Paused() }
+
+// verdict is what an answer says of the endpoint, rather than of one event.
+func verdict(status int, err error) error {
+	switch status {
+	case http.StatusConflict, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity:
+		return nil
+	case http.StatusUnauthorized, http.StatusForbidden, http.StatusGone:
+		return guard.Hopeless(err)
+	}
+	return err
+}
+
 // Post returns the endpoint's status, if it gave one, and an error unless that
 // was 2xx. The error quotes neither the URL, which may hold a token, nor the answer.
 func (e *Endpoint) Post(ctx context.Context, event shop.Announcement) (status int, err error) {
@@ -70,7 +86,7 @@ func (e *Endpoint) Post(ctx context.Context, event shop.Announcement) (status in
 	if err != nil {
 		return 0, err
 	}
-	defer func() { e.record(err == nil) }()
+	defer func() { e.breaker.Record(verdict(status, err)) }()
 	response, err := e.client.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		return 0, failure.Err

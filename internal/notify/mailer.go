@@ -9,6 +9,7 @@ import (
 	"net"
 	netmail "net/mail"
 	"net/netip"
+	"net/textproto"
 	"net/url"
 	"strconv"
 	"strings"
@@ -16,6 +17,8 @@ import (
 
 	"github.com/wneessen/go-mail"
 	"github.com/wneessen/go-mail/smtp"
+
+	"doorbuster/internal/guard"
 )
 
 // keepIdle is how long a connection waits for another mail. Greeting, TLS and
@@ -35,7 +38,7 @@ var ErrMailRefused = errors.New("the mail was refused")
 
 // A Mailer sends mail through one SMTP server.
 type Mailer struct {
-	breaker
+	breaker     *guard.Breaker
 	host, port  string
 	implicitTLS bool
 	options     []mail.Option
@@ -46,12 +49,13 @@ type Mailer struct {
 const smtpForm = "smtp://user:password@host:587, or smtps://user:password@host:465"
 
 // NewMailer connects to nothing yet. Its errors never quote the URL, which holds a password.
-func NewMailer(server, from string) (*Mailer, error) {
+func NewMailer(server, from string, breakers *guard.Breakers) (*Mailer, error) {
 	u, err := url.Parse(server)
 	if err != nil || u.Scheme != "smtp" && u.Scheme != "smtps" || u.Hostname() == "" || len(u.Path) > 1 || u.Fragment != "" {
 		return nil, errors.New("--smtp is not of the form " + smtpForm + "; percent-encode / ? # and % in the password")
 	}
-	m := &Mailer{breaker: newBreaker(), host: u.Hostname(), implicitTLS: u.Scheme == "smtps", idle: make(chan *connection)}
+	breaker := newBreaker(breakers, "smtp", "Mail waits, and is sent afterwards.")
+	m := &Mailer{breaker: breaker, host: u.Hostname(), implicitTLS: u.Scheme == "smtps", idle: make(chan *connection)}
 	if m.from, err = netmail.ParseAddress(from); err != nil {
 		return nil, fmt.Errorf("--mail-from %q is not an address such as Shop <shop@example.com>", from)
 	}
@@ -105,12 +109,30 @@ func (m *Mailer) Send(ctx context.Context, letter Mail) error {
 	// A reply about this recipient or this text says nothing against the server.
 	failure, ok := errors.AsType[*mail.SendError](err)
 	aboutMail := ok && failure.ErrorCode() != 0 && (failure.Reason == mail.ErrSMTPRcptTo || failure.Reason == mail.ErrSMTPDataClose)
-	m.record(err == nil || aboutMail)
+	switch {
+	case aboutMail:
+		m.breaker.Record(nil)
+	case turnedAway(err):
+		m.breaker.Record(guard.Hopeless(err))
+	default:
+		m.breaker.Record(err)
+	}
 	if aboutMail && !failure.IsTemp() {
 		return fmt.Errorf("%w: %w", ErrMailRefused, err)
 	}
 	return err
 }
+
+// turnedAway reports whether the server refused the password, or has a certificate that is not trusted.
+func turnedAway(err error) bool {
+	const needsSignIn, wrongPassword = 530, 535
+	reply, replied := errors.AsType[*textproto.Error](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	return untrusted || replied && reply.Code >= needsSignIn && reply.Code <= wrongPassword
+}
+
+// Paused says for how much longer nothing should be sent.
+func (m *Mailer) Paused() time.Duration { return m.breaker.Paused() }
 
 func (m *Mailer) compose(letter Mail) (*mail.Msg, error) {
 	message := mail.NewMsg(mail.WithNoDefaultUserAgent())

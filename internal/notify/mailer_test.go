@@ -2,10 +2,13 @@ package notify
 
 import (
 	"bytes"
+	"log/slog"
 	"net/mail"
 	"testing"
 
 	gomail "github.com/wneessen/go-mail"
+
+	"doorbuster/internal/guard"
 )
 
 // No connection is made: NewMailer only reads its URL.
@@ -20,7 +23,7 @@ func TestMailIsEncryptedBeyondLoopbackUnlessSwitchedOff(t *testing.T) {
 		"smtp://mail.example.com:99999":              "refused",
 	} {
 		got := "refused"
-		if m, err := NewMailer(server, "shop@example.com"); err == nil {
+		if m, err := NewMailer(server, "shop@example.com", guard.NewBreakers(slog.New(slog.DiscardHandler))); err == nil {
 			client, _ := gomail.NewClient(m.host, m.options...)
 			got = m.port + " " + client.TLSPolicy()
 		}
@@ -31,7 +34,7 @@ func TestMailIsEncryptedBeyondLoopbackUnlessSwitchedOff(t *testing.T) {
 }
 
 func TestTextCannotAddAHeader(t *testing.T) {
-	m, err := NewMailer("smtp://localhost", "shop@example.com")
+	m, err := NewMailer("smtp://localhost", "shop@example.com", guard.NewBreakers(slog.New(slog.DiscardHandler)))
 	if err != nil {
 		t.Fatal(err)
 	}

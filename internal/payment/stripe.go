@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/failsafe-go/failsafe-go/circuitbreaker"
 	"github.com/stripe/stripe-go/v85"
 
+	"doorbuster/internal/guard"
 	"doorbuster/internal/shop"
 )
 
@@ -54,13 +54,13 @@ type Stripe struct {
 	client        *stripe.Client
 	webhookSecret string
 	live          bool
-	breaker       circuitbreaker.CircuitBreaker[any]
+	breaker       *guard.Breaker
 
 	creates, expiries, refunds, reads *pacer
 }
 
 // NewStripe returns the gateway of an account. It makes no call.
-func NewStripe(config StripeConfig, takeTurn TakeTurn) *Stripe {
+func NewStripe(config StripeConfig, takeTurn TakeTurn, breakers *guard.Breakers) *Stripe {
 	key := strings.TrimSpace(config.Key)
 	backends := stripe.NewBackendsWithConfig(&stripe.BackendConfig{
 		URL:               new(cmp.Or(config.URL, stripe.APIURL)),
@@ -73,8 +73,9 @@ func NewStripe(config StripeConfig, takeTurn TakeTurn) *Stripe {
 		client:        stripe.NewClient(key, stripe.WithBackends(backends)),
 		webhookSecret: strings.TrimSpace(config.WebhookSecret),
 		live:          strings.Contains(key, "_live_"),
-		breaker: circuitbreaker.NewBuilder[any]().
-			WithFailureThreshold(breakerFailures).WithSuccessThreshold(1).WithDelay(breakerPause).Build(),
+		breaker: breakers.For(guard.Dependency{
+			Name: "gateway", Failures: breakerFailures, Pause: breakerPause, Effect: "Orders are still taken. Payment pages and refunds wait.",
+		}),
 	}
 	pace := func(bucket string) *pacer { return &pacer{bucket: bucket, takeTurn: takeTurn} }
 	if s.live {
@@ -87,7 +88,7 @@ func NewStripe(config StripeConfig, takeTurn TakeTurn) *Stripe {
 }
 
 // Paused says for how much longer no call will be made.
-func (s *Stripe) Paused() time.Duration { return s.breaker.RemainingDelay() }
+func (s *Stripe) Paused() time.Duration { return s.breaker.Paused() }
 
 // call makes one request, in its turn, unless Stripe has been failing.
 func call[T any](ctx context.Context, s *Stripe, pace *pacer, request func() (T, error)) (result T, err error) {
@@ -97,18 +98,21 @@ func call[T any](ctx context.Context, s *Stripe, pace *pacer, request func() (T,
 	if err := pace.wait(ctx); err != nil {
 		return result, err
 	}
-	if !s.breaker.TryAcquirePermit() {
+	if !s.breaker.Allow() {
 		return result, ErrPaused
 	}
 	result, err = request()
 	answer, answered := errors.AsType[*stripe.Error](err)
-	if err == nil || answered && answer.HTTPStatusCode < http.StatusInternalServerError {
-		s.breaker.RecordSuccess()
-	} else {
-		s.breaker.RecordFailure()
-	}
 	if answered {
-		return result, classify(answer)
+		err = classify(answer)
+	}
+	switch {
+	case answered && answer.HTTPStatusCode == http.StatusUnauthorized:
+		s.breaker.Record(guard.Hopeless(err))
+	case answered && answer.HTTPStatusCode < http.StatusInternalServerError:
+		s.breaker.Record(nil)
+	default:
+		s.breaker.Record(err)
 	}
 	return result, err
 }

@@ -2,6 +2,7 @@ package payment
 
 import (
 	"errors"
+	"log/slog"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/stripe/stripe-go/v85"
 
+	"doorbuster/internal/guard"
 	"doorbuster/internal/payment/stripefake"
 	"doorbuster/internal/servers"
 	"doorbuster/internal/shop"
@@ -42,7 +44,7 @@ func sharedTurns() TakeTurn {
 func onFake(t *testing.T, key string) (*Stripe, *stripefake.Server) {
 	fake := stripefake.Start()
 	t.Cleanup(fake.Close)
-	return NewStripe(StripeConfig{Key: key, WebhookSecret: stripefake.WebhookSecret, URL: fake.URL}, sharedTurns()), fake
+	return NewStripe(StripeConfig{Key: key, WebhookSecret: stripefake.WebhookSecret, URL: fake.URL}, sharedTurns(), guard.NewBreakers(slog.New(slog.DiscardHandler))), fake
 }
 
 func attempt(id shop.ID, amount shop.Money, currency shop.Currency) *shop.Payment {
@@ -57,7 +59,7 @@ func TestRequestsFitStripesOwnSpecification(t *testing.T) {
 	mock, err := servers.StartStripeMock(t.Context())
 	check(t, err)
 	defer mock.Stop()
-	gateway := NewStripe(StripeConfig{Key: stripefake.TestKey, WebhookSecret: stripefake.WebhookSecret, URL: mock.URL}, sharedTurns())
+	gateway := NewStripe(StripeConfig{Key: stripefake.TestKey, WebhookSecret: stripefake.WebhookSecret, URL: mock.URL}, sharedTurns(), guard.NewBreakers(slog.New(slog.DiscardHandler)))
 	ctx, payment := t.Context(), attempt(1, 1999, "USD")
 
 	created, err := gateway.Create(ctx, payment, "buyer@example.com")
@@ -192,5 +194,8 @@ func TestWrongKeyIsNotRepeatedInTheError(t *testing.T) {
 	_, err := gateway.Create(t.Context(), attempt(1, 100, "USD"), "buyer@example.com")
 	if err == nil || errors.Is(err, ErrRefused) || strings.Contains(err.Error(), "mistyped") {
 		t.Errorf("a wrong key gave %v", err)
+	}
+	if status := gateway.breaker.Status(); status.State == guard.Closed || strings.Contains(status.Cause, "mistyped") {
+		t.Errorf("one call with a wrong key left the breaker as %+v", status)
 	}
 }

@@ -20,7 +20,8 @@ type Settings struct {
 	Scratch  bool     `json:"scratch" doc:"The shop holds no real data, and may be rehearsed against."`
 	Policy
 
-	Switches Switches `json:"switches,omitzero" doc:"What has been set with PUT /switches/{name}."`
+	Switches Switches      `json:"switches,omitzero" doc:"What has been set with PUT /switches/{name}."`
+	Breakers BreakerOrders `json:"breakers,omitzero" doc:"The breakers that are tripped, or were just reset."`
 }
 
 // DefaultSettings are those of a new shop.

@@ -45,6 +45,7 @@ const mysqlReaders = 16
 type mysqlEngine struct {
 	writers  *sql.DB
 	readers  *sql.DB
+	probe    *sql.DB
 	follower *follower // nil unless the URL lists several hosts
 }
 
@@ -84,7 +85,12 @@ func openMySQL(ctx context.Context, name string, create bool) (_ *DB, err error)
 	writers.SetMaxIdleConns(16)
 	writers.SetConnMaxIdleTime(2 * time.Second) // before the server's wait_timeout does
 
-	return &DB{dialect: mysqlDialect(label), engine: &mysqlEngine{writers: writers, readers: readers, follower: follower}, readers: readers}, nil
+	probe, err := connect(config)
+	if err != nil {
+		return nil, errors.Join(err, readers.Close(), writers.Close())
+	}
+
+	return &DB{dialect: mysqlDialect(label), engine: &mysqlEngine{writers: writers, readers: readers, probe: probe, follower: follower}, readers: readers}, nil
 }
 
 func writerConfig(base *mysql.Config) *mysql.Config {
@@ -205,4 +211,6 @@ func (e *mysqlEngine) classify(err error) (FaultKind, bool) {
 	return Unreachable, false
 }
 
-func (e *mysqlEngine) close() error { return errors.Join(e.writers.Close(), e.follower.Close()) }
+func (e *mysqlEngine) close() error {
+	return errors.Join(e.writers.Close(), e.probe.Close(), e.follower.Close())
+}

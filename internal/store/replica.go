@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"path"
 	"path/filepath"
 	"sync"
@@ -35,8 +34,9 @@ func (db *DB) ShortName() string {
 	return filepath.Base(db.Name)
 }
 
-// UseReplicas lets [Offload] read from replicas. It fails only for bad settings: one that is down joins when it can.
-func (db *DB) UseReplicas(settings Replicas, log *slog.Logger) error {
+// UseReplicas lets [Offload] read from replicas, and must follow UseBreakers.
+// It fails only for bad settings: one that is down joins when it can.
+func (db *DB) UseReplicas(settings Replicas) error {
 	switch {
 	case len(settings.URLs) == 0:
 		return nil
@@ -63,7 +63,7 @@ func (db *DB) UseReplicas(settings Replicas, log *slog.Logger) error {
 				return err
 			}
 			db.rotation.replicas = append(db.rotation.replicas, r)
-			db.rotation.watching.Go(func() { r.watch(ctx, db, log.With("replica", host)) })
+			db.rotation.watching.Go(func() { r.watch(ctx, db) })
 		}
 	}
 	return nil
@@ -92,7 +92,7 @@ func Offload[T any](ctx context.Context, db *DB, read func(context.Context, *DB)
 		}
 	}
 	if ctx.Err() == nil {
-		r.contact.Store(nil)
+		r.breaker.Record(err)
 	}
 	return read(ctx, db)
 }
@@ -104,7 +104,7 @@ func (r *rotation) next() (*replica, context.Context) {
 	}
 	for range r.replicas {
 		replica := r.replicas[r.turn.Add(1)%uint64(len(r.replicas))]
-		if contact := replica.contact.Load(); contact != nil {
+		if contact := replica.contact.Load(); contact != nil && replica.breaker.Closed() {
 			return replica, *contact
 		}
 	}

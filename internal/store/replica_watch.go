@@ -4,11 +4,12 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"log/slog"
 	"sync/atomic"
 	"time"
 
 	"github.com/go-sql-driver/mysql"
+
+	"doorbuster/internal/guard"
 )
 
 const (
@@ -27,8 +28,10 @@ type replica struct {
 	db    *DB     // only for reading
 	probe *sql.DB // apart, so that a pool full of reports does not look like a dead server
 
-	// contact is nil while the replica is out of the rotation. It ends when the
-	// server stops answering, which frees the reads that hang on it.
+	breaker *guard.Breaker // closed while the replica is in the rotation
+
+	// contact ends when the server stops answering, which frees the reads that
+	// hang on it. One that merely lags may finish them.
 	contact atomic.Pointer[context.Context]
 }
 
@@ -43,17 +46,20 @@ func newReplica(primary *DB, config *mysql.Config, host string, connections int)
 	readers.SetMaxOpenConns(connections)
 	readers.SetMaxIdleConns(connections)
 	readers.SetConnMaxIdleTime(time.Minute)
-	return &replica{db: &DB{dialect: primary.dialect, engine: primary.engine, readers: readers}, probe: sql.OpenDB(connector)}, nil
+	breaker := primary.breakers.For(guard.Dependency{
+		Name: "replica:" + host, Failures: 1, Unproven: true, Effect: "The replica is out of the rotation; its reads go to the others, or to the primary.",
+	})
+	return &replica{breaker: breaker, db: &DB{dialect: primary.dialect, engine: primary.engine, readers: readers}, probe: sql.OpenDB(connector)}, nil
 }
 
-// watch keeps the replica in the rotation for as long as it keeps up, and logs each change.
-func (r *replica) watch(ctx context.Context, primary *DB, log *slog.Logger) {
-	for said := ""; ctx.Err() == nil; {
-		r.watchUntilSilent(ctx, primary, func(unfit error) { said = report(log, said, unfit) })
+// watch keeps the replica in the rotation for as long as it keeps up.
+func (r *replica) watch(ctx context.Context, primary *DB) {
+	for ctx.Err() == nil {
+		r.watchUntilSilent(ctx, primary)
 	}
 }
 
-func (r *replica) watchUntilSilent(ctx context.Context, primary *DB, tell func(unfit error)) {
+func (r *replica) watchUntilSilent(ctx context.Context, primary *DB) {
 	contact, lose := context.WithCancel(ctx)
 	defer lose()
 	for {
@@ -65,11 +71,10 @@ func (r *replica) watchUntilSilent(ctx context.Context, primary *DB, tell func(u
 		if ctx.Err() != nil {
 			return
 		}
-		if tell(err); err == nil {
-			r.contact.Store(&contact)
+		r.contact.Store(&contact)
+		if r.breaker.Record(err); err == nil {
 			continue
 		}
-		r.contact.Store(nil)
 		if _, ofPrimary := errors.AsType[*Fault](err); !ofPrimary && !errors.Is(err, errBehind) && !errors.Is(err, errNoGTIDs) {
 			return
 		}
@@ -85,18 +90,6 @@ func (r *replica) check(ctx context.Context, primary *DB) error {
 		return err
 	}
 	return reach(ctx, r.probe, at)
-}
-
-// report logs a replica's state, unless that is what was last said.
-func report(log *slog.Logger, said string, unfit error) string {
-	level, message := slog.LevelInfo, "a replica is serving reads"
-	if unfit != nil {
-		level, message, log = slog.LevelWarn, "a replica is out of the rotation; its reads go to the primary", log.With("error", unfit)
-	}
-	if message != said {
-		log.Log(context.Background(), level, message)
-	}
-	return message
 }
 
 // A position is what a server has committed.

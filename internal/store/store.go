@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"doorbuster/internal/guard"
 )
 
 // A DB is one shop's database.
@@ -18,6 +20,9 @@ type DB struct {
 	readers  *sql.DB
 	rotation *rotation // nil without replicas
 	bells    bells
+
+	breakers *guard.Breakers
+	breaker  *guard.Breaker // the primary's; nil in a replica's DB
 }
 
 // An engine is what SQLite and MySQL do differently.
@@ -90,6 +95,11 @@ func (db *DB) Close() error {
 
 // read runs a query outside any transaction, and calls scan for each row.
 func (db *DB) read(ctx context.Context, query string, args []any, scan func(*sql.Rows) error) error {
+	if db.breaker.Failing() {
+		return db.fault(guard.ErrOpen)
+	}
+	ctx, release := db.breaker.Bind(ctx)
+	defer release()
 	return db.fault(each(ctx, db.readers, query, args, scan))
 }
 
@@ -98,6 +108,9 @@ func (db *DB) read(ctx context.Context, query string, args []any, scan func(*sql
 func (db *DB) write(script ...statement) error { return db.readThenWrite(nil, script) }
 
 func (db *DB) readThenWrite(reads, writes []statement) error {
+	if db.breaker.Failing() {
+		return db.fault(guard.ErrOpen)
+	}
 	session, err := db.engine.begin()
 	if err != nil {
 		return db.fault(err)

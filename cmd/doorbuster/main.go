@@ -21,6 +21,7 @@ type cli struct {
 	Audit    auditCmd    `cmd:"" help:"Check that every count and sum agrees."`
 	Import   importCmd   `cmd:"" help:"Add and update products from a Shopify product file."`
 	Key      keyCmd      `cmd:"" help:"Create, list and revoke operator keys."`
+	Operator operatorCmd `cmd:"" help:"Add, reset, list and remove those who use the console."`
 	Version  versionCmd  `cmd:"" help:"Print the version."`
 }
 

@@ -49,6 +49,8 @@ func (c *serveCmd) Run(ctx context.Context) error {
 		if keys, err := shopApp.Keys(ctx); err == nil && len(keys) == 0 && c.APIKey == "" {
 			log.Warn("the shop has no operator key; make one with: doorbuster key create")
 		}
+		shopApp.ListeningOn(listener.Addr())
+		offerConsole(ctx, shopApp, log)
 		return serve(ctx, shopApp, listener, log, c.CORSOrigin...)
 	})
 }

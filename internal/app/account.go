@@ -26,10 +26,14 @@ type identity struct {
 	sessions  *sessions
 	passwords *auth.Hasher
 	guesses   *cache.Cache[shop.Login, *rate.Limiter]
+
+	// Operators have their own, so that a crowd signing in cannot shut them out.
+	operatorPasswords *auth.Hasher
 }
 
 func (a *App) openIdentity(ctx context.Context) (err error) {
 	a.passwords = auth.NewHasher(max(1, runtime.GOMAXPROCS(0)/2))
+	a.operatorPasswords = auth.NewHasher(1)
 	a.guesses = cache.New[shop.Login](cache.Options[*rate.Limiter]{Entries: maxGuessedLogins})
 	a.sessions, err = newSessions(ctx, a.db, a.sharedTokens)
 	return err
@@ -38,6 +42,7 @@ func (a *App) openIdentity(ctx context.Context) (err error) {
 func (a *App) startIdentity(ctx context.Context) {
 	a.every(ctx, revocationsEvery, "read revocations", a.sessions.poll)
 	a.every(ctx, pruneEvery, "prune sessions", a.pruneSessions)
+	a.every(ctx, time.Hour, "prune the log of changes", a.pruneJournal)
 	a.workMail(ctx, shop.MailVerification, a.codeMail("Confirm your email address", verificationText, VerifyPath))
 	a.workMail(ctx, shop.MailReset, a.codeMail("Reset your password", resetText, ResetPath))
 }
@@ -48,8 +53,8 @@ func (a *App) checkPassword(ctx context.Context, login shop.Login, password stri
 	if err := login.Validate(); err != nil {
 		return nil, err
 	}
-	if guesses, ok := a.guesses.GetIfPresent(login); ok && guesses.Tokens() < 1 {
-		return nil, shop.Refuse(shop.CodeThrottled, "too many wrong passwords were tried for this address; wait a moment")
+	if err := a.mayGuess(login); err != nil {
+		return nil, err
 	}
 	account, err := a.db.Account(ctx, login)
 	if err != nil {
@@ -62,9 +67,20 @@ func (a *App) checkPassword(ctx context.Context, login shop.Login, password stri
 	if ok, err := a.passwords.Matches(ctx, hash, password); ok || err != nil {
 		return account, err
 	}
+	return nil, a.wrongGuess(login)
+}
+
+func (a *App) mayGuess(login shop.Login) error {
+	if guesses, ok := a.guesses.GetIfPresent(login); ok && guesses.Tokens() < 1 {
+		return shop.Refuse(shop.CodeThrottled, "too many wrong passwords were tried for this address; wait a moment")
+	}
+	return nil
+}
+
+func (a *App) wrongGuess(login shop.Login) error {
 	guesses, _ := a.guesses.SetIfAbsent(login, rate.NewLimiter(rate.Every(wrongPasswordEvery), wrongPasswordRun))
 	guesses.Reserve() // guesses that were sent together run up a debt
-	return nil, shop.WrongPassword()
+	return shop.WrongPassword()
 }
 
 // A SignUp asks for an account.

@@ -34,6 +34,7 @@ type Book struct {
 
 	// Only ever added to.
 	Answers   Rows[ID, Answer]
+	Journal   Rows[ID, Change]
 	Movements []Movement
 	Handovers []Handover
 	Events    []Event

@@ -142,6 +142,7 @@ func (tx *Tx) Commit(book *shop.Book) error {
 		saveIdentity(d, &book.Identity),
 		webhooks.save(d, &book.Webhooks),
 		answers.save(d, &book.Answers),
+		journal.save(d, &book.Journal),
 		saveEvents(book),
 	))
 	if err == nil {

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"text/tabwriter"
+	"time"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/auth"
+)
+
+type operatorCmd struct {
+	dbFlag
+	PublicURL string `name:"public-url" default:"http://127.0.0.1:9999" help:"Where the shop is reached, for the link." placeholder:"URL"`
+
+	Add    addOperatorCmd    `cmd:"" help:"Add an operator, and print the link through which they choose a password."`
+	Reset  resetOperatorCmd  `cmd:"" help:"End an operator's password and sessions, and print a new link."`
+	List   listOperatorsCmd  `cmd:"" help:"List the operators."`
+	Remove removeOperatorCmd `cmd:"" help:"Shut an operator out, on every node at once."`
+}
+
+type operatorArg struct {
+	Email string `arg:"" help:"The address with which they sign in."`
+}
+
+// change makes a change, logs it, and prints the link that it gives, if any.
+func (c *operatorCmd) change(ctx context.Context, what string, do func(*app.App) (link string, err error)) error {
+	return withShop(ctx, app.Config{DB: c.DB, Outside: app.Outside{PublicURL: c.PublicURL}}, func(shopApp *app.App) error {
+		link, err := do(shopApp)
+		if err != nil {
+			return err
+		}
+		shopApp.Note(ctx, auth.Caller{Name: "the command line"}, what)
+		fmt.Fprintln(os.Stderr, what+".")
+		if link != "" {
+			fmt.Fprintln(os.Stderr, "They choose a password at this link, which works once, for 24 hours:")
+			fmt.Println(link)
+		}
+		return nil
+	})
+}
+
+type addOperatorCmd struct{ operatorArg }
+
+func (c *addOperatorCmd) Run(ctx context.Context, parent *operatorCmd) error {
+	return parent.change(ctx, "Added the operator "+c.Email, func(shopApp *app.App) (string, error) { return shopApp.AddOperator(c.Email) })
+}
+
+type resetOperatorCmd struct{ operatorArg }
+
+func (c *resetOperatorCmd) Run(ctx context.Context, parent *operatorCmd) error {
+	return parent.change(ctx, "Reset the operator "+c.Email, func(shopApp *app.App) (string, error) { return shopApp.ResetOperator(c.Email) })
+}
+
+type removeOperatorCmd struct{ operatorArg }
+
+func (c *removeOperatorCmd) Run(ctx context.Context, parent *operatorCmd) error {
+	return parent.change(ctx, "Removed the operator "+c.Email, func(shopApp *app.App) (string, error) { return "", shopApp.RemoveOperator(c.Email) })
+}
+
+type listOperatorsCmd struct{}
+
+func (listOperatorsCmd) Run(ctx context.Context, parent *operatorCmd) error {
+	return withShop(ctx, app.Config{DB: parent.DB}, func(shopApp *app.App) error {
+		operators, err := shopApp.Operators(ctx)
+		if err != nil {
+			return err
+		}
+		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "EMAIL\tADDED\tPASSWORD")
+		for _, operator := range operators {
+			password := "chosen"
+			if operator.Password == "" {
+				password = "not yet chosen"
+			}
+			fmt.Fprintf(table, "%s\t%s\t%s\n", operator.Login, operator.CreatedAt.UTC().Format(time.RFC3339), password)
+		}
+		return table.Flush()
+	})
+}
+
+// offerConsole prints the link that makes the first operator, if the shop has
+// none. The link is a secret, so it goes to standard output and not to the log.
+func offerConsole(ctx context.Context, shopApp *app.App, log *slog.Logger) {
+	if link, err := shopApp.FirstLink(ctx); err != nil {
+		log.Warn("no link to the console could be made; use doorbuster operator add", "error", err)
+	} else if link != "" {
+		fmt.Printf("\nOpen this link to set up your shop. It works once, for an hour:\n\n  %s\n\n", link)
+	}
+}

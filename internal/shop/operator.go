@@ -1,0 +1,137 @@
+package shop
+
+import (
+	"slices"
+	"time"
+)
+
+// Limits on those who use the console.
+const (
+	MaxOperators  = 100
+	maxSignIns    = 10 // of one operator; the oldest makes way
+	maxFirstLinks = 32 // links to become the first operator: each start of each node makes one
+)
+
+// Staff is everyone who may use the console. It is one row, so that its rules need one lock.
+type Staff struct {
+	Operators []*Operator `json:"operators"`
+	// FirstLinks each make their bearer the first operator, while there is none.
+	FirstLinks []Pass `json:"first_links"`
+}
+
+// An Operator is a person who may do everything in the console.
+type Operator struct {
+	Login     Login        `json:"login"`
+	CreatedAt time.Time    `json:"created_at"`
+	Password  PasswordHash `json:"password"` // empty until they have used their link
+	Link      Pass         `json:"link"`
+	Sessions  []Pass       `json:"sessions"`
+}
+
+// A Pass is what is stored of a link or a session.
+type Pass struct {
+	Digest []byte    `json:"digest"`
+	Until  time.Time `json:"until"`
+}
+
+func (p Pass) opens(token Digest) bool { return string(p.Digest) == string(token) }
+
+// withPass adds a pass to a list, and drops those that have ended or are too many.
+func withPass(passes []Pass, pass Pass, most int, now time.Time) []Pass {
+	passes = append(slices.DeleteFunc(passes, func(p Pass) bool { return now.After(p.Until) }), pass)
+	return passes[max(0, len(passes)-most):]
+}
+
+// Operator returns the operator with a login, or nil.
+func (s *Staff) Operator(login Login) *Operator {
+	return firstOf(s.Operators, func(o *Operator) bool { return o.Login == login })
+}
+
+// SignedIn returns the operator who has a session, or nil.
+func (s *Staff) SignedIn(token Digest) *Operator {
+	return firstOf(s.Operators, func(o *Operator) bool {
+		return slices.ContainsFunc(o.Sessions, func(p Pass) bool { return p.opens(token) })
+	})
+}
+
+func noOperator(login Login) error { return Refuse(CodeNotFound, "%q is not an operator", login) }
+
+// DeadLink refuses a link that does not work, whatever the reason.
+func DeadLink() error {
+	return Refuse(CodeUnauthorized, "this link has been used or has run out; doorbuster operator add or reset prints a new one")
+}
+
+// OfferFirst adds a link that makes the first operator.
+func (s *Staff) OfferFirst(link Pass, now time.Time) {
+	s.FirstLinks = withPass(s.FirstLinks, link, maxFirstLinks, now)
+}
+
+// Add makes an operator, who chooses a password through a link.
+func (s *Staff) Add(login Login, link Pass, now time.Time) error {
+	switch err := login.Validate(); {
+	case err != nil:
+		return err
+	case s.Operator(login) != nil:
+		return Refuse(CodeConflict, "%s is an operator already; reset gives them a new link", login)
+	case len(s.Operators) >= MaxOperators:
+		return Refuse(CodeConflict, "the shop has %d operators, which is the most; remove one", MaxOperators)
+	}
+	s.Operators, s.FirstLinks = append(s.Operators, &Operator{Login: login, CreatedAt: now, Link: link}), nil
+	return nil
+}
+
+// Reset ends an operator's password and sessions, and gives them a new link.
+func (s *Staff) Reset(login Login, link Pass) error {
+	operator := s.Operator(login)
+	if operator == nil {
+		return noOperator(login)
+	}
+	operator.Password, operator.Sessions, operator.Link = "", nil, link
+	return nil
+}
+
+// Remove takes away an operator, with their link and sessions.
+func (s *Staff) Remove(login Login) error {
+	if s.Operator(login) == nil {
+		return noOperator(login)
+	}
+	s.Operators = slices.DeleteFunc(s.Operators, func(o *Operator) bool { return o.Login == login })
+	return nil
+}
+
+// Invited returns whom a link is for. That is nobody yet if it makes the first operator.
+func (s *Staff) Invited(link Digest) (Login, error) {
+	if operator := firstOf(s.Operators, func(o *Operator) bool { return o.Link.opens(link) }); operator != nil {
+		return operator.Login, nil
+	}
+	if len(s.Operators) == 0 && slices.ContainsFunc(s.FirstLinks, func(p Pass) bool { return p.opens(link) }) {
+		return "", nil
+	}
+	return "", DeadLink()
+}
+
+// Accept spends a link on a password. login counts only for the first operator.
+func (s *Staff) Accept(link Digest, login Login, password PasswordHash, now time.Time) (*Operator, error) {
+	invited, err := s.Invited(link)
+	if err == nil && invited == "" {
+		invited, err = login, s.Add(login, Pass{}, now)
+	}
+	if err != nil {
+		return nil, err
+	}
+	operator := s.Operator(invited)
+	operator.Password, operator.Link = password, Pass{}
+	return operator, nil
+}
+
+// SignIn adds a session.
+func (o *Operator) SignIn(session Pass, now time.Time) {
+	o.Sessions = withPass(o.Sessions, session, maxSignIns, now)
+}
+
+// SignOut ends a session, if there is such a one.
+func (s *Staff) SignOut(token Digest) {
+	if operator := s.SignedIn(token); operator != nil {
+		operator.Sessions = slices.DeleteFunc(operator.Sessions, func(p Pass) bool { return p.opens(token) })
+	}
+}

@@ -1,0 +1,44 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+
+	"doorbuster/internal/shop"
+)
+
+// A singleton is the id of the one row that holds a T.
+type singleton[T any] int64
+
+const selectDocument = "SELECT content FROM documents WHERE id = ?"
+
+func (s singleton[T]) get(ctx context.Context, db *DB) (*T, error) {
+	value := new(T)
+	return value, db.read(ctx, selectDocument, []any{int64(s)}, func(rows *sql.Rows) error { return rows.Scan(asJSON(value)) })
+}
+
+// edit changes the row under its lock, and commits the statements of also with it. It goes by no lane, so no queue delays it.
+func (s singleton[T]) edit(db *DB, change func(*T) error, also ...statement) error {
+	session, err := db.engine.begin()
+	if err != nil {
+		return db.fault(err)
+	}
+	defer session.close()
+	value := new(T)
+	if err := session.query([]statement{plain(selectDocument+db.forUpdate, int64(s)).scanning(asJSON(value))}); err != nil {
+		return db.fault(err)
+	}
+	if err := change(value); err != nil {
+		return err
+	}
+	_, err = session.commit(append(also, plain("UPDATE documents SET content = ? WHERE id = ?", asJSON(value), int64(s))))
+	return db.fault(err)
+}
+
+const staff singleton[shop.Staff] = 1
+
+// Staff returns everyone who may use the console.
+func (db *DB) Staff(ctx context.Context) (*shop.Staff, error) { return staff.get(ctx, db) }
+
+// EditStaff saves what change does, unless it fails.
+func (db *DB) EditStaff(change func(*shop.Staff) error) error { return staff.edit(db, change) }

@@ -1,0 +1,185 @@
+// Package console owns the operator's pages. They call the same use cases as the API, and hold no rules.
+//
+// A page is a function that reads what it shows. Every form posts to the page
+// that it stands on, and names an action. If that is refused, the same page is
+// shown again with the reason and with what was typed. To add a page, write its
+// routes method and call it from Mount; to put it in the menu, add it to menu.
+package console
+
+import (
+	"context"
+	"embed"
+	"log/slog"
+	"net/http"
+	"net/url"
+
+	"github.com/a-h/templ"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/shop"
+	"doorbuster/internal/web"
+)
+
+const (
+	home     = "/console"
+	pageSize = 50
+)
+
+//go:embed static
+var static embed.FS
+
+var (
+	stylesheet = web.NewAsset(static, "static/console.css")
+	script     = web.NewAsset(static, "static/console.js")
+)
+
+// A link is an entry of a menu.
+type link struct{ title, path string }
+
+func menu() []link {
+	return []link{
+		{"Live", home},
+		{"Orders", home + "/orders"},
+		{"Products", home + "/products"},
+		{"Sales", home + "/sales"},
+		{"Coupons", home + "/coupons"},
+		{"Needs attention", home + "/attention"},
+		{"Controls", home + "/controls"},
+		{"Settings", home + "/settings"},
+		{"Log", home + "/log"},
+	}
+}
+
+// Options are what only some programs give the console.
+type Options struct {
+	// Crowd, if set, is called by a button on the live view. It starts a simulated crowd, and does not wait for it.
+	Crowd func(context.Context) error
+}
+
+type console struct {
+	Options
+	app     *app.App
+	log     *slog.Logger
+	mux     *http.ServeMux
+	actions map[string]action
+}
+
+// A page reads what it shows.
+type page func(*visit) (templ.Component, error)
+
+// An action does what a form asks.
+type action func(*visit) (done, error)
+
+// done is what an action did.
+type done struct {
+	what   string // tells the operator, and is the line in the log
+	next   string // where to go, if not back to the form's page
+	secret string // is shown this once
+}
+
+// Mount returns what adds the console to [web.New].
+func Mount(shopApp *app.App, log *slog.Logger, options Options) func(*http.ServeMux) {
+	return func(mux *http.ServeMux) {
+		c := &console{Options: options, app: shopApp, log: log, mux: mux, actions: map[string]action{}}
+		web.ServeAssets(mux, stylesheet, script)
+		c.signInRoutes()
+		c.liveRoutes()
+		c.journalRoutes()
+		c.page("/", func(v *visit) (templ.Component, error) {
+			if v.r.URL.Path == home+"/" {
+				return v.redirect(home), nil
+			}
+			return nil, shop.Refuse(shop.CodeNotFound, "the console has no such page")
+		})
+	}
+}
+
+// page adds a page for operators, at a path below /console.
+func (c *console) page(path string, show page) {
+	c.open(path, func(v *visit) (templ.Component, error) {
+		var err error
+		if v.operator, err = c.app.SignedInOperator(v, sessionCookie.Get(v.r)); err != nil {
+			return nil, err
+		}
+		if v.operator == "" {
+			return v.redirect(signInPath + "?next=" + url.QueryEscape(v.r.URL.RequestURI())), nil
+		}
+		v.Caller = app.OperatorCaller(v.operator)
+		if v.r.Method != http.MethodPost {
+			v.takeNotice()
+		} else if next := c.act(v); next != "" {
+			return v.redirect(next), nil
+		}
+		return show(v)
+	})
+}
+
+// open adds a page that needs no session.
+func (c *console) open(path string, show page) {
+	handler := func(w http.ResponseWriter, r *http.Request) {
+		v := c.newVisit(w, r)
+		shown, err := show(v)
+		if err != nil {
+			c.refuse(v, err)
+			shown = problemPage(v)
+		}
+		if shown != nil {
+			web.Render(w, r, v.status, shown)
+		}
+	}
+	c.mux.HandleFunc("GET "+home+path, handler)
+	c.mux.HandleFunc("POST "+home+path, handler)
+}
+
+// act runs the action that a form names. It returns where to go next, or "" to show the page at once.
+func (c *console) act(v *visit) (next string) {
+	err := v.readForm()
+	var result done
+	if do := c.actions[v.text("do")]; err == nil && do == nil {
+		err = shop.Invalid("this form is out of date; try again")
+	} else if err == nil {
+		result, err = do(v)
+	}
+	if result.what != "" && !v.Replayed {
+		c.app.Note(v, v.Caller, result.what)
+	}
+	v.notice, v.secret, v.shop = result.what, result.secret, c.app.Profile()
+	switch {
+	case err != nil:
+		c.refuse(v, err)
+		return ""
+	case result.secret != "":
+		return ""
+	}
+	v.leaveNotice()
+	return web.LocalPath(result.next, v.r.URL.RequestURI())
+}
+
+// refuse has a visit's page say why it failed. An internal error is logged and never shown.
+func (c *console) refuse(v *visit, err error) {
+	refusal := app.Refusal(err)
+	if refusal == nil {
+		if v.Err() == nil {
+			c.log.Error("request failed", "route", v.r.Pattern, "error", err)
+		}
+		v.status, v.problem = http.StatusInternalServerError, "Something went wrong on the server; its log has the cause."
+		return
+	}
+	v.problem = sentence(refusal.Message)
+	switch refusal.Code {
+	case shop.CodeNotFound:
+		v.status = http.StatusNotFound
+	case shop.CodeUnauthorized, shop.CodeForbidden:
+		v.status = http.StatusForbidden
+	case shop.CodeThrottled:
+		v.status = http.StatusTooManyRequests
+		v.w.Header().Set("Retry-After", "10")
+	case shop.CodeBusy, shop.CodeUnavailable, shop.CodeOutcomeUnknown:
+		v.status = http.StatusServiceUnavailable
+		v.w.Header().Set("Retry-After", "1")
+	case shop.CodeInvalid, shop.CodeTooLarge:
+		v.status = http.StatusUnprocessableEntity
+	default:
+		v.status = http.StatusConflict
+	}
+}

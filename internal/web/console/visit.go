@@ -1,0 +1,126 @@
+package console
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/shop"
+	"doorbuster/internal/web"
+)
+
+var (
+	sessionCookie = web.Cookie{Name: "console", Path: home, MaxAge: app.SignInLifetime}
+	noticeCookie  = web.Cookie{Name: "console_notice", Path: home, MaxAge: time.Minute}
+)
+
+// A visit is one request for a page.
+type visit struct {
+	context.Context
+	app.Request
+	w        http.ResponseWriter
+	r        *http.Request
+	operator shop.Login
+	shop     *shop.Profile
+	zone     func() *time.Location
+
+	posted  url.Values
+	mistake error // the first field that could not be read
+
+	status                  int
+	problem, notice, secret string
+	retyping                bool // the form being drawn is the one that was refused
+}
+
+func (c *console) newVisit(w http.ResponseWriter, r *http.Request) *visit {
+	v := &visit{Context: r.Context(), w: w, r: r, shop: c.app.Profile(), status: http.StatusOK}
+	v.zone = sync.OnceValue(func() *time.Location { return v.shop.Brand.Location() })
+	return v
+}
+
+// redirect answers the visit, and so leaves nothing to show.
+func (v *visit) redirect(path string) templ.Component {
+	v.w.Header().Set("Cache-Control", "no-store")
+	http.Redirect(v.w, v.r, path, http.StatusSeeOther)
+	return nil
+}
+
+func (v *visit) leaveNotice() {
+	if v.notice != "" {
+		noticeCookie.Set(v.w, v.r, base64.RawURLEncoding.EncodeToString([]byte(shop.Excerpt(v.notice, 500))))
+	}
+}
+
+func (v *visit) takeNotice() {
+	if text, _ := base64.RawURLEncoding.DecodeString(noticeCookie.Get(v.r)); len(text) > 0 {
+		v.notice = string(text)
+		noticeCookie.Clear(v.w, v.r)
+	}
+}
+
+func (v *visit) query(name string) string { return strings.TrimSpace(v.r.URL.Query().Get(name)) }
+
+// id is the one in the path. It is zero, which nothing has, if the path holds something else.
+func (v *visit) id() shop.ID { return idOf(v.r.PathValue("id")) }
+
+func idOf(text string) shop.ID {
+	id, _ := shop.ParseID(text)
+	return id
+}
+
+// with is the page's own address, with one parameter changed.
+func (v *visit) with(name, value string) string {
+	query := v.r.URL.Query()
+	query.Set(name, value)
+	return v.r.URL.EscapedPath() + "?" + query.Encode()
+}
+
+// current returns the path of the entry of a menu that the page belongs to.
+func (v *visit) current(entries []link) (path string) {
+	for _, entry := range entries {
+		if strings.HasPrefix(v.r.URL.Path+"/", entry.path+"/") && len(entry.path) > len(path) {
+			path = entry.path
+		}
+	}
+	return path
+}
+
+// begin starts drawing a form, and returns its idempotency key.
+func (v *visit) begin(do, subject string) string {
+	v.retyping = v.problem != "" && v.posted.Get("do") == do && v.posted.Get("subject") == subject
+	if v.retyping && v.status == http.StatusServiceUnavailable {
+		return v.posted.Get("key") // it may have taken effect
+	}
+	return rand.Text()
+}
+
+// shown is what a field holds: what was typed, if its form was refused.
+func (v *visit) shown(name, value string) string {
+	if v.retyping {
+		return v.posted.Get(name)
+	}
+	return value
+}
+
+func (v *visit) ticked(name string, on bool) bool {
+	if v.retyping {
+		return v.posted.Has(name)
+	}
+	return on
+}
+
+// did describes a change, unless it failed.
+func did(err error, what string) (done, error) {
+	if err != nil {
+		return done{}, err
+	}
+	return done{what: what}, nil
+}

@@ -23,6 +23,11 @@ func (c *auditCmd) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	return printAudit(audit)
+}
+
+// printAudit returns an error unless the audit is clean.
+func printAudit(audit store.Audit) error {
 	for _, difference := range audit.Differences {
 		fmt.Println(difference)
 	}

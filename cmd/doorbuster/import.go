@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"time"
 
 	"github.com/go-json-experiment/json"
-	"golang.org/x/term"
 
 	"doorbuster/internal/app"
 )
@@ -33,11 +31,11 @@ func (c *importCmd) Run(ctx context.Context) error {
 	defer file.Close()
 
 	return withShop(ctx, app.Config{DB: c.DB}, func(shopApp *app.App) error {
-		progress, erase := progressLine()
+		progress := newProgress()
 		report, err := shopApp.Import(ctx, app.Import{
-			File: file, Currency: c.currency(), DryRun: c.DryRun, SkipErrors: c.SkipErrors, Progress: progress,
+			File: file, Currency: c.currency(), DryRun: c.DryRun, SkipErrors: c.SkipErrors, Progress: progress.show,
 		})
-		erase()
+		progress.end()
 		if err != nil {
 			return err
 		}
@@ -92,20 +90,4 @@ func (c *importCmd) print(report app.ImportReport) {
 	} else if report.Created+report.Updated == 0 {
 		fmt.Println("Nothing changed: the shop already has these products.")
 	}
-}
-
-// progressLine keeps one line of a terminal up to date, once the work has proved long.
-func progressLine() (show func(stage string, done, total int), erase func()) {
-	if !term.IsTerminal(int(os.Stderr.Fd())) {
-		return nil, func() {}
-	}
-	const wipe = "\r\x1b[K"
-	due := time.Now().Add(500 * time.Millisecond)
-	show = func(stage string, done, total int) {
-		if time.Now().After(due) {
-			fmt.Fprintf(os.Stderr, "%s%s: %d of %d products (%d%%)", wipe, stage, done, total, 100*done/total)
-			due = time.Now().Add(100 * time.Millisecond)
-		}
-	}
-	return show, func() { fmt.Fprint(os.Stderr, wipe) }
 }

@@ -20,6 +20,8 @@ type cli struct {
 	Rehearse rehearseCmd `cmd:"" help:"Sell to a simulated crowd in a scratch shop, then check the books."`
 	Audit    auditCmd    `cmd:"" help:"Check that every count and sum agrees."`
 	Import   importCmd   `cmd:"" help:"Add and update products from a Shopify product file."`
+	Backup   backupCmd   `cmd:"" help:"Write a checked copy of a SQLite shop, while it goes on selling."`
+	Copy     copyCmd     `cmd:"" help:"Move a whole shop from SQLite to MySQL."`
 	Key      keyCmd      `cmd:"" help:"Create, list and revoke operator keys."`
 	Operator operatorCmd `cmd:"" help:"Add, reset, list and remove those who use the console."`
 	Version  versionCmd  `cmd:"" help:"Print the version."`

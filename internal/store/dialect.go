@@ -21,6 +21,7 @@ type dialect struct {
 	IfNew     string // makes CREATE INDEX safe to repeat, where that can be said
 
 	snapshot   sql.IsolationLevel // at which a transaction reads one state throughout
+	listTables string
 	goose      string
 	byPrimary  string // makes a statement reach its rows by their primary key
 	forUpdate  string

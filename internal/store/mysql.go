@@ -24,6 +24,7 @@ func mysqlDialect(name string) dialect {
 		Blob:   "MEDIUMBLOB",
 
 		snapshot:   sql.LevelRepeatableRead,
+		listTables: "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE()",
 		goose:      "mysql",
 		byPrimary:  " FORCE INDEX (PRIMARY)",
 		forUpdate:  " FOR UPDATE",

@@ -15,15 +15,11 @@ func IsScratch(ctx context.Context, name string) (scratch bool, err error) {
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
 
-	countTables := "SELECT COUNT(*) FROM sqlite_schema"
-	if IsMySQL(name) {
-		countTables = "SELECT COUNT(*) FROM information_schema.tables WHERE table_schema = DATABASE()"
-	}
-	var tables int
-	if err := db.readers.QueryRowContext(ctx, countTables).Scan(&tables); err != nil {
+	tables, err := db.tables(ctx)
+	if err != nil {
 		return false, fmt.Errorf("open %s: %w", db.Name, err)
 	}
-	if tables == 0 {
+	if len(tables) == 0 {
 		return true, nil
 	}
 	profile, err := db.Profile(ctx)

@@ -29,6 +29,7 @@ func sqliteDialect(path string) dialect {
 		Clustered: " WITHOUT ROWID",
 		IfNew:     "IF NOT EXISTS",
 
+		listTables: "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
 		goose:      "sqlite3",
 		onConflict: "ON CONFLICT DO UPDATE SET",
 		newValue:   "excluded.%s",
@@ -55,6 +56,7 @@ const (
 type sqliteEngine struct {
 	path   string
 	writer *sql.DB
+	inUse  *flock.Flock // shared by the processes that may change the shop
 
 	// turn holds the session while nobody is writing. Go serves those who wait
 	// on a channel in order, so lanes take fair turns.
@@ -86,7 +88,7 @@ func openSQLite(path string, create bool) (*DB, error) {
 	// As durable as fsync, without waiting for the file's times. Where there is no such call, fsync stays.
 	_, _ = sqlite.Fdatasync(true)
 
-	uri := "file:" + (&url.URL{Path: filepath.ToSlash(absolute)}).EscapedPath() + "?"
+	uri := sqliteURI(absolute)
 	writer, err := sql.Open("sqlite", uri+sqliteWriter)
 	if err != nil {
 		return nil, err
@@ -99,9 +101,29 @@ func openSQLite(path string, create bool) (*DB, error) {
 	readers.SetMaxOpenConns(poolSize)
 	readers.SetMaxIdleConns(poolSize)
 
-	engine := &sqliteEngine{path: absolute, writer: writer, turn: make(chan *sqliteSession, 1)}
+	engine := &sqliteEngine{path: absolute, writer: writer, inUse: flock.New(absolute + "-in-use"), turn: make(chan *sqliteSession, 1)}
 	engine.turn <- &sqliteSession{engine: engine, prepared: map[shape]*sql.Stmt{}}
 	return &DB{dialect: sqliteDialect(path), engine: engine, readers: readers}, nil
+}
+
+func sqliteURI(absolute string) string {
+	return "file:" + (&url.URL{Path: filepath.ToSlash(absolute)}).EscapedPath() + "?"
+}
+
+// share says, until close, that this process may change the shop.
+func (e *sqliteEngine) share() error {
+	if got, err := e.inUse.TryRLock(); err != nil || got {
+		return err
+	}
+	return errors.New("it is being copied to MySQL")
+}
+
+// takeOver keeps out, until close, every process that could change the shop.
+func (e *sqliteEngine) takeOver() error {
+	if got, err := e.inUse.TryLock(); err != nil || got {
+		return err
+	}
+	return fmt.Errorf("%s is still selling, and a copy would miss its next orders; stop doorbuster serve first", e.path)
 }
 
 func (e *sqliteEngine) alone(ctx context.Context, f func(*sql.DB) error) error {
@@ -145,7 +167,7 @@ func (e *sqliteEngine) close() error {
 		err = errors.Join(err, s.conn.Close())
 		s.conn = nil
 	}
-	return errors.Join(err, e.writer.Close())
+	return errors.Join(err, e.writer.Close(), e.inUse.Close())
 }
 
 // sqliteSession runs statements with no context: each would cost a goroutine,

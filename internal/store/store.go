@@ -71,10 +71,23 @@ func open(ctx context.Context, name string, create bool) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := db.migrate(ctx); err != nil {
+	if err := db.ready(ctx, create); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", db.Name, err), db.Close())
 	}
 	return db, nil
+}
+
+func (db *DB) ready(ctx context.Context, toChange bool) error {
+	if engine, ok := db.engine.(*sqliteEngine); ok && toChange {
+		if err := engine.share(); err != nil {
+			return err
+		}
+	}
+	// Before the migration, whose lock a copy holds. A new database has no table to ask.
+	if err := db.finished(ctx); errors.Is(err, errUnfinishedCopy) {
+		return err
+	}
+	return db.migrate(ctx)
 }
 
 func openUnmigrated(ctx context.Context, name string, create bool) (*DB, error) {

@@ -1,0 +1,24 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"doorbuster/internal/store"
+)
+
+type copyCmd struct {
+	dbFlag
+	To string `required:"" help:"The MySQL database to fill, which must be empty or not exist." placeholder:"URL"`
+}
+
+func (c *copyCmd) Run(ctx context.Context) error {
+	progress := newProgress()
+	audit, err := store.Copy(ctx, c.DB, c.To, progress.show)
+	progress.end()
+	if err != nil {
+		return err
+	}
+	fmt.Println("Copied every row, and audited both databases. Serve only the new one from now on.")
+	return printAudit(audit)
+}

@@ -1,0 +1,108 @@
+// Command release builds the archives of a release into dist/, with their checksums:
+//
+//	go run ./deploy/release [os/arch ...]
+//
+// The version is the tag or commit that is checked out.
+package main
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+const dist = "dist"
+
+func main() {
+	platforms := os.Args[1:]
+	if len(platforms) == 0 {
+		platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64"}
+	}
+	if err := release(platforms); err != nil {
+		fmt.Fprintln(os.Stderr, "release:", err)
+		os.Exit(1)
+	}
+}
+
+func release(platforms []string) error {
+	version, err := exec.Command("git", "describe", "--tags", "--always", "--dirty").Output()
+	if err != nil {
+		return fmt.Errorf("git describe: %w", err)
+	}
+	if err := os.MkdirAll(dist, 0o755); err != nil {
+		return err
+	}
+	var sums bytes.Buffer
+	for _, platform := range platforms {
+		system, arch, _ := strings.Cut(platform, "/")
+		name, content, err := archive(fmt.Sprintf("doorbuster-%s-%s-%s", bytes.TrimSpace(version), system, arch), system, arch)
+		if err != nil {
+			return fmt.Errorf("%s: %w", platform, err)
+		}
+		if err := os.WriteFile(filepath.Join(dist, name), content, 0o644); err != nil {
+			return err
+		}
+		fmt.Println(filepath.Join(dist, name))
+		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(content), name)
+	}
+	return os.WriteFile(filepath.Join(dist, "SHA256SUMS"), sums.Bytes(), 0o644)
+}
+
+// archive packs one folder that holds the binary and the manual.
+func archive(folder, system, arch string) (name string, content []byte, err error) {
+	stage, err := os.MkdirTemp("", "doorbuster-release-")
+	if err != nil {
+		return "", nil, err
+	}
+	defer os.RemoveAll(stage)
+	if err := fill(filepath.Join(stage, folder), system, arch); err != nil {
+		return "", nil, err
+	}
+	pack, suffix := packTar, ".tar.gz"
+	if system == "windows" {
+		pack, suffix = packZip, ".zip"
+	}
+	var packed bytes.Buffer
+	err = pack(&packed, os.DirFS(stage))
+	return folder + suffix, packed.Bytes(), err
+}
+
+func fill(folder, system, arch string) error {
+	if err := os.CopyFS(filepath.Join(folder, "docs"), os.DirFS("docs")); err != nil {
+		return err
+	}
+	for _, path := range []string{"README.md", "CHANGELOG.md", "LICENSE", "deploy/systemd/doorbuster.service"} {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(folder, filepath.Base(path)), content, 0o644); err != nil {
+			return err
+		}
+	}
+	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", folder, "./cmd/doorbuster")
+	build.Env = append(os.Environ(), "GOOS="+system, "GOARCH="+arch, "CGO_ENABLED=0")
+	build.Stderr = os.Stderr
+	return build.Run()
+}
+
+func packZip(w io.Writer, files fs.FS) error {
+	archive := zip.NewWriter(w)
+	return errors.Join(archive.AddFS(files), archive.Close())
+}
+
+func packTar(w io.Writer, files fs.FS) error {
+	compressed := gzip.NewWriter(w)
+	archive := tar.NewWriter(compressed)
+	return errors.Join(archive.AddFS(files), archive.Close(), compressed.Close())
+}

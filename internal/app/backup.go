@@ -1,0 +1,150 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"doorbuster/internal/shop"
+	"doorbuster/internal/store"
+)
+
+const (
+	backupName  = "2006-01-02T150405Z.db"
+	backupRetry = 10 * time.Minute
+)
+
+// Backups says how a SQLite shop is backed up while it is served. The zero value is never.
+type Backups struct {
+	Keep   int
+	Every  time.Duration
+	Folder string // beside the database unless set
+}
+
+// backups is an App's part in them.
+type backups struct {
+	Backups
+	running sync.Mutex
+}
+
+// A Backup is a checked copy of the shop, in the backup folder.
+type Backup struct {
+	Name   string    `json:"name"`
+	MadeAt time.Time `json:"made_at"`
+	Bytes  int64     `json:"bytes"`
+}
+
+// BackupFolder is where the shop keeps its backups. It is empty on MySQL, which has its own tools.
+func (a *App) BackupFolder() string {
+	if a.db.File() == "" {
+		return ""
+	}
+	return cmp.Or(a.backups.Folder, a.db.File()+"-backups")
+}
+
+// Backups returns the shop's backups, newest first.
+func (a *App) Backups() (found []Backup, err error) {
+	entries, err := os.ReadDir(a.BackupFolder())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, entry := range slices.Backward(entries) {
+		if madeAt, ours := a.backupTime(entry.Name()); ours {
+			if info, err := entry.Info(); err == nil {
+				found = append(found, Backup{Name: entry.Name(), MadeAt: madeAt, Bytes: info.Size()})
+			}
+		}
+	}
+	return found, err
+}
+
+// backupPrefix keeps apart the backups of shops that share a folder.
+func (a *App) backupPrefix() string {
+	return strings.TrimSuffix(filepath.Base(a.db.File()), ".db") + "-"
+}
+
+func (a *App) backupTime(name string) (madeAt time.Time, ours bool) {
+	stamp, ours := strings.CutPrefix(name, a.backupPrefix())
+	madeAt, err := time.Parse(backupName, stamp)
+	return madeAt, ours && err == nil && a.db.File() != ""
+}
+
+// OpenBackup opens one of Backups for reading.
+func (a *App) OpenBackup(name string) (*os.File, error) {
+	if _, ours := a.backupTime(name); ours {
+		if file, err := os.Open(filepath.Join(a.BackupFolder(), name)); !errors.Is(err, fs.ErrNotExist) {
+			return file, err
+		}
+	}
+	return nil, shop.Refuse(shop.CodeNotFound, "there is no backup %.100q", name)
+}
+
+// BackUp adds a backup, and then deletes the oldest beyond the number to keep.
+func (a *App) BackUp(ctx context.Context) error {
+	if !a.backups.running.TryLock() {
+		return shop.Refuse(shop.CodeBusy, "a backup is being made")
+	}
+	defer a.backups.running.Unlock()
+	folder := a.BackupFolder()
+	if folder != "" {
+		if err := a.tidyBackupFolder(); err != nil {
+			return err
+		}
+	}
+	path := filepath.Join(folder, a.backupPrefix()+time.Now().UTC().Format(backupName))
+	audit, err := a.db.Backup(ctx, path, func(string) {})
+	if err != nil {
+		return err
+	}
+	if len(audit.Differences) > 0 {
+		// The older backups may be the last good ones, so they stay.
+		return shop.Refuse(shop.CodeConflict, "the backup was made, but the books in it do not agree: %s", audit.Differences[0])
+	}
+	a.log.Info("backed up", "file", path, "orders", audit.Orders)
+	all, err := a.Backups()
+	if keep := a.backups.Keep; keep > 0 && len(all) > keep {
+		for _, old := range all[keep:] {
+			err = errors.Join(err, os.Remove(filepath.Join(folder, old.Name)))
+		}
+	}
+	return err
+}
+
+// tidyBackupFolder makes the folder, and deletes what an interrupted backup left in it.
+func (a *App) tidyBackupFolder() error {
+	folder := a.BackupFolder()
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(folder)
+	for _, entry := range entries {
+		stem, _, _ := strings.Cut(entry.Name(), "Z.db.")
+		if _, ours := a.backupTime(stem + "Z.db"); ours && strings.Contains(entry.Name(), store.PartialSuffix) {
+			err = errors.Join(err, os.Remove(filepath.Join(folder, entry.Name())))
+		}
+	}
+	return err
+}
+
+// startBackups makes none at start, when a crowd may be waiting, nor of a shop that holds nothing real.
+func (a *App) startBackups(ctx context.Context) {
+	if a.backups.Keep <= 0 || a.backups.Every <= 0 || a.db.File() == "" {
+		return
+	}
+	pause, started := min(backupRetry, a.backups.Every), time.Now()
+	a.every(ctx, pause, "back up", func(ctx context.Context) error {
+		all, err := a.Backups()
+		if profile := a.profile(); err != nil || time.Since(started) < pause || profile.Scratch || !profile.Priced ||
+			len(all) > 0 && time.Since(all[0].MadeAt) < a.backups.Every {
+			return err
+		}
+		return a.BackUp(ctx)
+	})
+}

@@ -1,0 +1,106 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"doorbuster/internal/machine"
+	"doorbuster/internal/shop"
+)
+
+// File is the path of a SQLite database, and empty on MySQL.
+func (db *DB) File() string {
+	if engine, ok := db.engine.(*sqliteEngine); ok {
+		return engine.path
+	}
+	return ""
+}
+
+// Backup writes one moment of a SQLite shop to a new file, while selling goes on.
+// The file gets its name only once it has been checked and is on disk. The audit
+// that is returned is of that file.
+func (db *DB) Backup(ctx context.Context, path string, stage func(string)) (audit Audit, err error) {
+	if db.File() == "" {
+		return Audit{}, shop.Invalid("a MySQL shop is backed up with mysqldump; docs/backup.md has the recipe")
+	}
+	if _, err := os.Lstat(path); err == nil {
+		return Audit{}, shop.Refuse(shop.CodeConflict, "%s exists already; a backup never overwrites a file", path)
+	}
+	if err := db.roomForBackup(ctx, filepath.Dir(path)); err != nil {
+		return Audit{}, err
+	}
+	partial, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*"+PartialSuffix)
+	if err != nil {
+		return Audit{}, err
+	}
+	defer os.Remove(partial.Name())
+	if err := partial.Close(); err != nil {
+		return Audit{}, err
+	}
+
+	stage("Copying")
+	if err := db.vacuumInto(ctx, partial.Name()); err != nil {
+		return Audit{}, fmt.Errorf("write the backup: %w", err)
+	}
+	stage("Checking")
+	if audit, err = verify(ctx, partial.Name()); err != nil {
+		return Audit{}, fmt.Errorf("check the backup: %w", err)
+	}
+	return audit, machine.Publish(partial.Name(), path)
+}
+
+// PartialSuffix ends the name of a backup that is being written, or was interrupted.
+const PartialSuffix = ".partial"
+
+// roomForBackup keeps a backup from filling the disk that the shop sells from.
+func (db *DB) roomForBackup(ctx context.Context, folder string) error {
+	const spare = 256 << 20
+	size, err := db.Bytes(ctx)
+	if err != nil {
+		return err
+	}
+	free, err := machine.FreeBytes(folder)
+	if err == nil && free < size+spare {
+		err = shop.Refuse(shop.CodeConflict, "%s has %d MiB free, and a backup needs %d MiB", folder, free>>20, (size+spare)>>20)
+	}
+	return err
+}
+
+// Bytes is the size of a SQLite database.
+func (db *DB) Bytes(ctx context.Context) (size int64, err error) {
+	err = db.readers.QueryRowContext(ctx, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").Scan(&size)
+	return size, db.fault(err)
+}
+
+// vacuumInto only reads the database, but the readers' connections refuse even that.
+func (db *DB) vacuumInto(ctx context.Context, path string) error {
+	conn, err := sql.Open("sqlite", sqliteURI(db.File())+"_pragma=busy_timeout(5000)")
+	if err != nil {
+		return err
+	}
+	absolute, err := filepath.Abs(path)
+	if err == nil {
+		_, err = conn.ExecContext(ctx, "VACUUM INTO ?", absolute)
+	}
+	return errors.Join(err, conn.Close())
+}
+
+func verify(ctx context.Context, path string) (audit Audit, err error) {
+	db, err := openSQLite(path, false)
+	if err != nil {
+		return Audit{}, err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	var verdict string
+	if err := db.readers.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&verdict); err != nil {
+		return Audit{}, err
+	}
+	if verdict != "ok" {
+		return Audit{}, errors.New(verdict)
+	}
+	return db.Audit(ctx)
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net"
@@ -20,13 +21,14 @@ import (
 const drainFor = 25 * time.Second
 
 type serveCmd struct {
-	Listen string `default:"127.0.0.1:9999" help:"The address to listen on." placeholder:"HOST:PORT"`
+	httpsFlags
 	dbFlag
 	currencyFlag
 	outsideFlags
 	clusterFlags
 	stripeFlags
 	challengeFlags
+	backupFlags
 	CORSOrigin []api.Origin `name:"cors-origin" help:"A site whose pages may call the API, such as https://shop.example.com. Repeatable." placeholder:"ORIGIN"`
 
 	APIKey   string     `name:"api-key" help:"An admin key of 24 characters or more. Give it in the environment: other users can see flags." placeholder:"KEY"`
@@ -40,9 +42,11 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	config := app.Config{DB: c.DB, APIKey: c.APIKey, Log: log, SetUp: shop.SetUp{Currency: c.currency(), Scratch: c.Scratch}}
 	config.Outside, config.Stripe = c.outside(), c.stripe()
 	config.Challenge = challenge.Config(c.challengeFlags)
+	config.Backups = app.Backups(c.backupFlags)
+	config.Outside.PublicURL = cmp.Or(config.Outside.PublicURL, c.publicURL())
 	config.Cluster = c.cluster()
 	return withShop(ctx, config, func(shopApp *app.App) error {
-		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
+		listener, err := c.listen(ctx, log)
 		if err != nil {
 			return err
 		}

@@ -29,6 +29,7 @@ type Config struct {
 
 	Outside   Outside
 	Stripe    StripeConfig
+	Backups   Backups
 	Challenge challenge.Config
 	Cluster   Cluster
 }
@@ -47,6 +48,7 @@ type App struct {
 	breakers *guard.Breakers
 	identity
 	queueing
+	backups backups
 	shared
 
 	// Each lane has its own queue and committer, so a flood in one delays no other.
@@ -78,6 +80,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	db.LogFailovers(config.Log)
 	db.UseBreakers(breakers)
 	a := &App{db: db, log: config.Log, outside: outside, breakers: breakers, html: bluemonday.UGCPolicy(), stop: func() {}}
+	a.backups.Backups = config.Backups
 	if err := a.open(ctx, config); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}

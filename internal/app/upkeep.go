@@ -31,6 +31,7 @@ func (a *App) StartUpkeep() {
 	a.startIdentity(ctx)
 	a.workPayments(ctx)
 	a.startQueues(ctx)
+	a.startBackups(ctx)
 }
 
 // every runs a job now, and again after each pause. It logs only the first of a run of failures.

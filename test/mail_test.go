@@ -161,7 +161,7 @@ func TestBuyersAreMailed(t *testing.T) {
 			o := buy("ann@example.com")
 			confirmation := only(t, "ann@example.com", 0)
 			wantText(t, confirmation.Get("Subject"), o.ID, "confirmed")
-			wantText(t, confirmation.text, "2 x Mütze <b>", "Total: 39.98 USD", "<i>Ann</i>")
+			wantText(t, confirmation.text, "2 x Mütze <b>", "Total: $39.98", "<i>Ann</i>")
 			wantText(t, confirmation.Get("Content-Type"), "text/plain")
 			if from, err := confirmation.AddressList("From"); err != nil || from[0].Name != "Café Caps" {
 				t.Errorf("the sender is %v: %v", from, err)
@@ -169,8 +169,8 @@ func TestBuyersAreMailed(t *testing.T) {
 
 			path := regexp.MustCompile(`https://shop\.example\.com(/order/\S+)`).FindStringSubmatch(confirmation.text)[1]
 			shown := s.send(request{method: http.MethodGet, path: path}).want(t, isOK)
-			wantText(t, string(shown.body), "Your order is paid", "Mütze &lt;b&gt;", "&lt;i&gt;Ann", "39.98 USD")
-			wantText(t, shown.header.Get("Cache-Control")+shown.header.Get("Referrer-Policy"), "no-store", "no-referrer")
+			wantText(t, string(shown.body), "Your order is paid", "Mütze &lt;b&gt;", "&lt;i&gt;Ann", "$39.98")
+			wantText(t, shown.header.Get("Cache-Control")+shown.header.Get("Referrer-Policy"), "no-store", "same-origin")
 			for _, guess := range []string{strings.Replace(path, o.ID, s.place(order("cap", 1)).ID, 1), path[:len(path)-1]} {
 				if r := s.send(request{method: http.MethodGet, path: guess}); r.status != http.StatusNotFound {
 					t.Errorf("a guessed link got %v", r)
@@ -193,7 +193,13 @@ func TestBuyersAreMailed(t *testing.T) {
 			s.send(o.pay()).want(t, isOK)
 			only(t, "bob@example.com", 1)
 			s.send(o.refund(false, Item{"cap", 1})).want(t, isCreated)
-			wantText(t, only(t, "bob@example.com", 2).text, "refunded 19.99 USD")
+			wantText(t, only(t, "bob@example.com", 2).text, "refunded $19.99")
+		})
+
+		t.Run("an order remembers its buyer's language", func(t *testing.T) {
+			o := s.place(order("cap", 1).with("email", "zh@example.com").with("language", "zh-TW"))
+			s.send(o.pay()).want(t, isOK)
+			wantText(t, only(t, "zh@example.com", 0).text, "我們已收到您的款項", "總計")
 		})
 
 		t.Run("no mail is lost in a crowd", func(t *testing.T) {

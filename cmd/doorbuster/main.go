@@ -17,6 +17,7 @@ type cli struct {
 	CPUProfile string     `name:"cpu-profile" help:"Write a CPU profile here on exit, for go tool pprof." placeholder:"FILE"`
 
 	Serve    serveCmd    `cmd:"" help:"Run the shop."`
+	Demo     demoCmd     `cmd:"" help:"Open a sample shop with a live sale and test payments, on a scratch database."`
 	Rehearse rehearseCmd `cmd:"" help:"Sell to a simulated crowd in a scratch shop, then check the books."`
 	Audit    auditCmd    `cmd:"" help:"Check that every count and sum agrees."`
 	Import   importCmd   `cmd:"" help:"Add and update products from a Shopify product file."`

@@ -11,9 +11,10 @@ type outsideFlags struct {
 	PublicURL    string         `name:"public-url" help:"Where shoppers reach the shop, for links in mail and from payment pages." placeholder:"URL"`
 	SMTP         string         `name:"smtp" help:"The mail server: smtp://user:password@host:587 or smtps://user:password@host:465. Give it in the environment: other users can see flags." placeholder:"URL"`
 	MailFrom     string         `help:"The sender of mail: shop@ and the public URL's host unless set." placeholder:"ADDRESS"`
+	Messages     string         `help:"A directory of message files, such as de.yaml, that add languages or reword pages and mail." placeholder:"DIR"`
 	WebhookAllow []netip.Prefix `help:"Private addresses that webhooks may reach." placeholder:"CIDR"`
 }
 
 func (f outsideFlags) outside() app.Outside {
-	return app.Outside{PublicURL: f.PublicURL, SMTP: f.SMTP, MailFrom: f.MailFrom, WebhookAllow: f.WebhookAllow}
+	return app.Outside{PublicURL: f.PublicURL, SMTP: f.SMTP, MailFrom: f.MailFrom, Messages: f.Messages, WebhookAllow: f.WebhookAllow}
 }

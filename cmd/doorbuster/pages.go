@@ -7,9 +7,10 @@ import (
 	"doorbuster/internal/app"
 	"doorbuster/internal/web"
 	"doorbuster/internal/web/console"
+	"doorbuster/internal/web/storefront"
 )
 
 // pages returns the handler of everything that is not the API: the storefront and the console.
-func pages(shopApp *app.App, log *slog.Logger) http.Handler {
-	return web.New(console.Mount(shopApp, log, console.Options{}))
+func pages(shopApp *app.App, log *slog.Logger, options console.Options) http.Handler {
+	return web.New(storefront.Mount(shopApp, log), console.Mount(shopApp, log, options))
 }

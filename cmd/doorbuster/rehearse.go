@@ -17,6 +17,7 @@ import (
 	"doorbuster/internal/rehearse"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
+	"doorbuster/internal/web/console"
 )
 
 type rehearseCmd struct {
@@ -85,7 +86,7 @@ func (c *rehearseCmd) onDatabase(ctx context.Context, db string) error {
 		}
 		serving, stop := context.WithCancel(ctx)
 		stopped := make(chan error, 1)
-		go func() { stopped <- serve(serving, shopApp, listener, log) }()
+		go func() { stopped <- serve(serving, shopApp, listener, log, console.Options{}) }()
 		err = c.play(ctx, "http://"+listener.Addr().String(), config.APIKey, where)
 		stop()
 		return errors.Join(err, <-stopped)

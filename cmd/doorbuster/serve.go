@@ -14,6 +14,7 @@ import (
 	"doorbuster/internal/app"
 	"doorbuster/internal/challenge"
 	"doorbuster/internal/shop"
+	"doorbuster/internal/web/console"
 )
 
 // drainFor is longer than a command can take, and shorter than the 30 s that
@@ -55,15 +56,15 @@ func (c *serveCmd) Run(ctx context.Context) error {
 		}
 		shopApp.ListeningOn(listener.Addr())
 		offerConsole(ctx, shopApp, log)
-		return serve(ctx, shopApp, listener, log, c.CORSOrigin...)
+		return serve(ctx, shopApp, listener, log, console.Options{}, c.CORSOrigin...)
 	})
 }
 
 // serve runs a shop until ctx ends, and then answers what it has accepted.
-func serve(ctx context.Context, shopApp *app.App, listener net.Listener, log *slog.Logger, origins ...api.Origin) error {
+func serve(ctx context.Context, shopApp *app.App, listener net.Listener, log *slog.Logger, options console.Options, origins ...api.Origin) error {
 	shopApp.ListeningOn(listener.Addr())
 	shopApp.StartUpkeep()
-	server := api.NewServer(api.AllowOrigins(api.New(shopApp, log, version(), pages(shopApp, log)), origins), log)
+	server := api.NewServer(api.AllowOrigins(api.New(shopApp, log, version(), pages(shopApp, log, options)), origins), log)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	log.Info("listening", "address", listener.Addr().String(), "version", version())

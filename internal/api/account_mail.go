@@ -2,8 +2,6 @@ package api
 
 import (
 	"context"
-	"embed"
-	"net/http"
 
 	"doorbuster/internal/app"
 	"doorbuster/internal/auth"
@@ -54,22 +52,4 @@ func (s *server) accountMailRoutes() {
 	}, func(ctx context.Context, r *app.Request, in *body[passwordReset]) (acknowledged, error) {
 		return acknowledged{}, s.app.ResetPassword(ctx, r, in.Body.Code, in.Body.Password)
 	})
-
-	s.accountPages()
-}
-
-//go:embed account
-var accountFiles embed.FS
-
-// accountPages serves what mailed links open. Opening one changes nothing,
-// because mail scanners open links too.
-func (s *server) accountPages() {
-	for path, file := range map[string]string{
-		app.VerifyPath: "verify.html", app.ResetPath: "reset.html", "/account/code.js": "code.js", "/account/code.css": "code.css",
-	} {
-		s.mux.HandleFunc("GET "+path, func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Content-Security-Policy", "default-src 'self'; form-action 'none'; frame-ancestors 'none'")
-			http.ServeFileFS(w, r, accountFiles, "account/"+file)
-		})
-	}
 }

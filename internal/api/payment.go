@@ -68,6 +68,4 @@ func (s *server) paymentRoutes() {
 	}, func(ctx context.Context, _ *app.Request, in *stripeEvent) (received, error) {
 		return received{true}, s.app.StripeWebhook(ctx, in.RawBody, in.Signature)
 	})
-
-	s.paymentPages()
 }

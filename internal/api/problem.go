@@ -35,7 +35,8 @@ func (p *Problem) GetStatus() int { return p.Status }
 // ContentType implements [huma.ContentTypeFilter].
 func (p *Problem) ContentType(string) string { return problemType }
 
-func statusOf(code shop.Code) int {
+// StatusOf is the HTTP status of a refusal.
+func StatusOf(code shop.Code) int {
 	switch code {
 	case shop.CodeInvalid, shop.CodeKeyReused:
 		return http.StatusUnprocessableEntity
@@ -59,7 +60,7 @@ func statusOf(code shop.Code) int {
 }
 
 func problemOf(refusal *shop.Error) *Problem {
-	status := statusOf(refusal.Code)
+	status := StatusOf(refusal.Code)
 	return &Problem{Title: http.StatusText(status), Status: status, Code: refusal.Code, Detail: refusal.Message, Facts: refusal.Facts}
 }
 

@@ -29,5 +29,4 @@ func (s *server) referenceRoutes() {
 	}
 	s.mux.Handle("GET /openapi.json", http.RedirectHandler(Prefix+"/openapi.json", http.StatusFound))
 	s.mux.Handle("GET "+Prefix+"/docs", http.RedirectHandler(referencePath, http.StatusFound))
-	s.mux.Handle("GET /{$}", http.RedirectHandler(referencePath, http.StatusFound))
 }

@@ -43,8 +43,8 @@ func (a *App) startIdentity(ctx context.Context) {
 	a.every(ctx, revocationsEvery, "read revocations", a.sessions.poll)
 	a.every(ctx, pruneEvery, "prune sessions", a.pruneSessions)
 	a.every(ctx, time.Hour, "prune the log of changes", a.pruneJournal)
-	a.workMail(ctx, shop.MailVerification, a.codeMail("Confirm your email address", verificationText, VerifyPath))
-	a.workMail(ctx, shop.MailReset, a.codeMail("Reset your password", resetText, ResetPath))
+	a.workMail(ctx, shop.MailVerification, a.codeMail("mail.verify", VerifyPath))
+	a.workMail(ctx, shop.MailReset, a.codeMail("mail.reset", ResetPath))
 }
 
 // checkPassword returns the account that a password opens. An address without
@@ -88,11 +88,12 @@ type SignUp struct {
 	Email    string `json:"email" example:"name@example.com"`
 	Password string `json:"password" doc:"At least 8 characters." example:"a long phrase"`
 	Name     string `json:"name,omitzero"`
+	Language string `json:"language,omitzero" doc:"Of mail to the account." example:"zh-Hant"`
 }
 
 // CreateAccount signs a shopper up. It does not sign them in.
 func (a *App) CreateAccount(ctx context.Context, r *Request, form SignUp) (account shop.Account, err error) {
-	create := shop.CreateAccount{Email: form.Email, Name: form.Name, Verify: a.SendsMail()}
+	create := shop.CreateAccount{Email: form.Email, Name: form.Name, Language: form.Language, Verify: a.SendsMail()}
 	if err := create.Validate(); err != nil {
 		return account, err
 	}

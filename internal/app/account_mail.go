@@ -3,7 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"strings"
 
 	"doorbuster/internal/auth"
 	"doorbuster/internal/commit"
@@ -18,28 +18,9 @@ const (
 	ResetPath  = "/account/reset"
 )
 
-// Anyone can have these sent to any address, so they quote nothing that the asker typed.
-const (
-	verificationText = `To confirm that this address belongs to your account at %s, open:
-
-%s
-
-Or enter this code: %s
-
-It works once, for 24 hours. If you did not sign up, ignore this mail.
-`
-	resetText = `To choose a new password for your account at %s, open:
-
-%s
-
-Or enter this code: %s
-
-It works once, for an hour. If you did not ask for it, ignore this mail:
-your password stays as it is.
-`
-)
-
-func (a *App) codeMail(subject, text, path string) func(context.Context, *shop.Task) (*notify.Mail, error) {
+// codeMail writes the messages that start with name. Anyone can have it sent
+// to any address, so it quotes nothing that the asker typed.
+func (a *App) codeMail(name, path string) func(context.Context, *shop.Task) (*notify.Mail, error) {
 	return func(ctx context.Context, t *shop.Task) (*notify.Mail, error) {
 		account, err := a.db.Account(ctx, shop.Login(t.Subject))
 		if err != nil || account == nil || (t.Kind == shop.MailVerification && account.Verified) {
@@ -49,10 +30,13 @@ func (a *App) codeMail(subject, text, path string) func(context.Context, *shop.T
 		if _, err := commit.Run(ctx, a.accounts, shop.StoreCode{Login: account.Login, Purpose: t.Kind, Task: t.ID, Hash: code.Hash()}); err != nil {
 			return nil, err
 		}
+		l := a.Languages().Match(account.Mail.Language)
 		return &notify.Mail{
 			ID: "code." + a.newID().String(), // each attempt has its own code, so none is a copy to drop
-			To: account.Email, Subject: subject,
-			Text: fmt.Sprintf(text, a.PublicURL(), a.PublicURL()+path+"#code="+string(code), code),
+			To: account.Email, Subject: l.T(name + "_subject"),
+			Text: strings.Join([]string{
+				l.T(name, "shop", a.PublicURL()), a.PublicURL() + path + "#code=" + string(code), l.T("mail.code", "code", string(code)), l.T(name+"_end") + "\n",
+			}, "\n\n"),
 		}, nil
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"doorbuster/internal/guard"
+	"doorbuster/internal/locale"
 	"doorbuster/internal/notify"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/task"
@@ -22,18 +23,23 @@ type Outside struct {
 	PublicURL    string // where shoppers reach the shop
 	SMTP         string // the mail server's URL
 	MailFrom     string
+	Messages     string         // a directory of message files
 	WebhookAllow []netip.Prefix // private addresses that webhooks may reach
 }
 
 // outside is Outside, checked and ready for use.
 type outside struct {
 	publicURL string
+	languages *locale.Languages
 	mailer    *notify.Mailer // nil without a mail server
 	webhooks  notify.Destinations
 }
 
 func (o Outside) open(breakers *guard.Breakers) (ready outside, err error) {
 	ready.webhooks = notify.Destinations{Allow: o.WebhookAllow}
+	if ready.languages, err = locale.Load(o.Messages); err != nil {
+		return outside{}, err
+	}
 	host := "localhost"
 	if o.PublicURL != "" {
 		u, err := url.Parse(o.PublicURL)

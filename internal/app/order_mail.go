@@ -8,16 +8,13 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"doorbuster/internal/auth"
+	"doorbuster/internal/locale"
 	"doorbuster/internal/notify"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/task"
 )
 
 const orderMailKind shop.TaskKind = "mail.order"
-
-// OrderPagePath begins the private link to an order.
-const OrderPagePath = "/order/"
 
 // orderLettersText has a template for each type of event that the buyer is told of,
 // named after that type. Its first line is the subject.
@@ -42,10 +39,7 @@ func orderMails(bundle *shop.Bundle) (tasks []shop.Task) {
 }
 
 func (a *App) writeOrderMail(ctx context.Context, t *shop.Task) (*notify.Mail, error) {
-	var letter struct {
-		OrderView
-		Event shop.Event
-	}
+	letter := orderLetter{Brand: a.profile().Brand}
 	if err := json.Unmarshal([]byte(t.Data), &letter.Event); err != nil {
 		return nil, task.Permanent(err)
 	}
@@ -58,7 +52,8 @@ func (a *App) writeOrderMail(ctx context.Context, t *shop.Task) (*notify.Mail, e
 		event.Type == shop.RefundSent && event.Amount == 0:
 		return nil, nil
 	}
-	letter.OrderView = a.viewOf(order)
+	a.sayHowToPay(order)
+	letter.Order, letter.Link, letter.reader = order, a.PublicURL()+a.OrderPath(order.ID), a.Languages().Match(order.Language)
 	if letter.Event.Type == shop.PaymentRequested {
 		// Not this node's copy of the settings, which may be older than the order.
 		settings, err := a.Settings(ctx)
@@ -76,70 +71,25 @@ func (a *App) writeOrderMail(ctx context.Context, t *shop.Task) (*notify.Mail, e
 	return &notify.Mail{ID: t.Subject, To: order.Email, Subject: subject, Text: body}, nil
 }
 
-// An OrderView is an order as its buyer reads it, in a mail or on its page.
-type OrderView struct {
+// An orderLetter is what a mail's template may use.
+type orderLetter struct {
 	*shop.Order
-	Link string
+	Event  shop.Event
+	Brand  shop.Brand
+	Link   string
+	reader *locale.Language
 }
 
-func (a *App) viewOf(order *shop.Order) OrderView {
-	a.sayHowToPay(order)
-	id := order.ID.String()
-	return OrderView{Order: order, Link: a.PublicURL() + OrderPagePath + id + "/" + a.sessions.signer.Seal(auth.OrderPage, id)}
+func (l orderLetter) T(key string, values ...string) string { return l.reader.T(key, values...) }
+
+func (l orderLetter) Amount(m shop.Money) string { return l.reader.Money(m, l.Currency) }
+
+func (l orderLetter) Cost(line shop.Line) string {
+	return l.Amount(line.Price * shop.Money(line.Quantity))
 }
 
-// ViewOrder returns the order that a private link leads to.
-func (a *App) ViewOrder(ctx context.Context, id, seal string) (OrderView, error) {
-	number, err := shop.ParseID(id)
-	if err != nil || !a.sessions.signer.Sealed(auth.OrderPage, id, seal) {
-		return OrderView{}, shop.Refuse(shop.CodeNotFound, "this link leads to no order; check that all of it was copied")
-	}
-	order, err := a.db.Order(ctx, number)
-	if err != nil {
-		return OrderView{}, err
-	}
-	return a.viewOf(order), nil
-}
+func (l orderLetter) Sums() []Sum { return Sums(l.reader, l.Breakdown, l.Total, l.Refunded) }
 
-// A Sum is one line under an order's items.
-type Sum struct{ Label, Amount string }
+func (l orderLetter) Destination() []string { return AddressLines(l.reader, l.Address) }
 
-// Sums explains the total, leaving out what is zero.
-func (v OrderView) Sums() (sums []Sum) {
-	add := func(label string, amount shop.Money) {
-		if amount != 0 {
-			sums = append(sums, Sum{label, v.Currency.Format(amount)})
-		}
-	}
-	add("Discount", -v.Discount)
-	add("Shipping", v.Shipping)
-	if !v.TaxIncluded {
-		add("Tax", v.Tax)
-	}
-	sums = append(sums, Sum{"Total", v.Currency.Format(v.Total)})
-	if v.TaxIncluded {
-		add("Tax included", v.Tax)
-	}
-	add("Refunded", v.Refunded)
-	return sums
-}
-
-// Cost is a line's price times its quantity.
-func (v OrderView) Cost(line shop.Line) string {
-	return v.Currency.Format(line.Price * shop.Money(line.Quantity))
-}
-
-// Destination is the address, a line at a time.
-func (v OrderView) Destination() (lines []string) {
-	if to := v.Address; to != nil {
-		for _, line := range []string{to.Name, to.Line1, to.Line2, to.City + " " + to.Region + " " + to.PostalCode, to.Country} {
-			if line = strings.Join(strings.Fields(line), " "); line != "" {
-				lines = append(lines, line)
-			}
-		}
-	}
-	return lines
-}
-
-// Deadline is when the hold ends.
-func (v OrderView) Deadline() string { return v.ExpiresAt.UTC().Format("2 January 2006, 15:04 MST") }
+func (l orderLetter) Deadline() string { return l.reader.Time(l.ExpiresAt.In(l.Brand.Location())) }

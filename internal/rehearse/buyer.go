@@ -90,7 +90,7 @@ func (s *Sale) visit(ctx context.Context, number int, began time.Time) (b buyer)
 		b.answers[1], failures[1] = s.click(ctx, order)
 	}
 	if b.failure = cmp.Or(failures[:]...); b.failure == nil && b.order() != 0 && !s.Direct {
-		b.failure = s.pay(ctx, b.order())
+		b.failure = s.client.pay(ctx, b.order())
 		b.paid = b.failure == nil
 	}
 	return b

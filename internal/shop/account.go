@@ -75,12 +75,13 @@ func (b *Book) setPassword(account *AccountRecord, password PasswordHash, spared
 type CreateAccount struct {
 	Email    string
 	Name     string
+	Language string       `json:",omitzero"`
 	Password PasswordHash `json:"-"`
 	Verify   bool         `json:"-"` // mail a code to the address
 }
 
 func (c CreateAccount) Validate() error {
-	return cmp.Or(LoginOf(c.Email).Validate(), validateLine("name", c.Name, MaxLineBytes))
+	return cmp.Or(LoginOf(c.Email).Validate(), validateLine("name", c.Name, MaxLineBytes), validateLanguage(c.Language))
 }
 
 func (c CreateAccount) Needs(keys *Keys) { keys.account(LoginOf(c.Email)) }
@@ -92,7 +93,7 @@ func (c CreateAccount) Apply(book *Book) (Account, error) {
 	}
 	account := &AccountRecord{
 		Account: Account{ID: book.NewID(), Email: strings.TrimSpace(c.Email), Name: c.Name, CreatedAt: book.Now},
-		Login:   login, Password: c.Password,
+		Login:   login, Password: c.Password, Mail: AccountMail{Language: c.Language},
 	}
 	book.Accounts.put(book, login, account)
 	if c.Verify {

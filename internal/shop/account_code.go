@@ -25,6 +25,7 @@ const (
 
 // AccountMail is what an account remembers of the mail that it was sent.
 type AccountMail struct {
+	Language     string      `json:"language,omitzero"`
 	Verification MailedCodes `json:"verification,omitzero"`
 	Reset        MailedCodes `json:"reset,omitzero"`
 }

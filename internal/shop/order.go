@@ -59,6 +59,7 @@ type Terms struct {
 	Address   *Address  `json:"address,omitzero"`
 	Shopper   ShopperID `json:"shopper,omitzero" doc:"Who placed it: guest:..., account:ID, or customer: and your customer_id."`
 	Reference string    `json:"reference,omitzero" doc:"Your own name for the order."`
+	Language  string    `json:"language,omitzero" doc:"Of mail to the buyer."`
 }
 
 // NoOrder refuses an id that the caller has no order under.

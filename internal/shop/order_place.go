@@ -51,13 +51,14 @@ type Checkout struct {
 	Coupon        CouponCode `json:"coupon,omitzero"`
 	ExpectedTotal *Money     `json:"expected_total,omitzero" doc:"The total that the buyer saw. Any other is refused with price_changed."`
 	Payment       Method     `json:"payment,omitzero" enum:"stripe,cash_on_delivery,manual,test" doc:"A shopper's default is the first method that the shop offers, and an operator's is manual."`
+	Language      string     `json:"language,omitzero" doc:"Of mail about the order: English unless given." example:"zh-Hant"`
 
 	// StripeAccepts refuses a total that Stripe would. It is nil on a node that has no Stripe key.
 	StripeAccepts func(Money, Currency) error `json:"-"`
 }
 
 func (c Checkout) validate() error {
-	return cmp.Or(cmp.Or(c.Payment, Manual).validate(), validateEmail(strings.TrimSpace(c.Email)), validateIfSet(c.Address, Address.validate))
+	return cmp.Or(cmp.Or(c.Payment, Manual).validate(), validateEmail(strings.TrimSpace(c.Email)), validateIfSet(c.Address, Address.validate), validateLanguage(c.Language))
 }
 
 // PlaceOrder holds every one of its items for a buyer, or none of them.
@@ -145,7 +146,7 @@ func (p PlaceOrder) Apply(book *Book) (Order, error) {
 
 // draft returns the order as it would be placed, and changes nothing.
 func (p PlaceOrder) draft(book *Book) (*Order, error) {
-	if !p.Buyer.Operator && p.Address == nil && book.Settings.needsAddress() {
+	if !p.Buyer.Operator && p.Address == nil && book.Settings.NeedsAddress() {
 		return nil, Invalid("address is required, to work out shipping and tax")
 	}
 	quote, claims, err := p.quote(book)
@@ -165,7 +166,7 @@ func (p PlaceOrder) draft(book *Book) (*Order, error) {
 		CreatedAt: book.Now,
 		Total:     quote.Total,
 		Terms: Terms{
-			Items: quote.Items, Breakdown: quote.Breakdown, Address: p.Address, Shopper: p.Buyer.Shopper, Reference: p.Reference,
+			Items: quote.Items, Breakdown: quote.Breakdown, Address: p.Address, Shopper: p.Buyer.Shopper, Reference: p.Reference, Language: p.Language,
 		},
 		Claims: claims,
 	}, nil

@@ -35,8 +35,8 @@ func (p *Policy) validate() error {
 	)
 }
 
-// needsAddress reports whether leaving out the address would change what is owed.
-func (p *Policy) needsAddress() bool { return len(p.ShippingZones) > 0 || len(p.TaxRates) > 0 }
+// NeedsAddress reports whether leaving out the address would change what is owed.
+func (p *Policy) NeedsAddress() bool { return len(p.ShippingZones) > 0 || len(p.TaxRates) > 0 }
 
 // EditPolicy changes the settings that its JSON object names. A list is replaced whole.
 type EditPolicy struct {

@@ -1,0 +1,103 @@
+package locale
+
+import (
+	"cmp"
+	"math/big"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/bojanz/currency"
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+	"golang.org/x/text/language/display"
+	"golang.org/x/text/message"
+
+	"doorbuster/internal/shop"
+)
+
+// A Language writes for one kind of reader.
+type Language struct {
+	Tag  string // such as zh-Hant
+	Name string // in the language itself
+
+	// Countries returns every country, in the order of their names.
+	Countries func() []Country
+
+	texts   messages
+	money   *currency.Formatter
+	numbers *message.Printer
+	regions display.Namer
+}
+
+// A Country is an ISO 3166-1 code and its name.
+type Country struct{ Code, Name string }
+
+func newLanguage(tag language.Tag, texts messages) *Language {
+	l := &Language{
+		Tag: tag.String(), Name: cmp.Or(display.Self.Name(tag), tag.String()), texts: texts,
+		money:   currency.NewFormatter(currency.NewLocale(tag.String())),
+		numbers: message.NewPrinter(tag),
+		regions: cmp.Or(display.Regions(tag), display.English.Regions()),
+	}
+	l.Countries = sync.OnceValue(func() (countries []Country) {
+		for _, region := range language.Supported.Regions() {
+			code := region.String()
+			if _, inUse := currency.ForCountryCode(code); inUse && region.IsCountry() && region.Canonicalize() == region {
+				countries = append(countries, Country{code, l.Country(code)})
+			}
+		}
+		order := collate.New(tag)
+		slices.SortFunc(countries, func(a, b Country) int { return order.CompareString(a.Name, b.Name) })
+		return countries
+	})
+	return l
+}
+
+// T returns a message. values are pairs of a placeholder's name and its text.
+func (l *Language) T(key string, values ...string) string {
+	text := cmp.Or(l.texts[key], key)
+	if len(values) == 0 {
+		return text
+	}
+	// One pass, so that a value is never taken for a placeholder.
+	return placeholder.ReplaceAllStringFunc(text, func(found string) string {
+		for pair := range slices.Chunk(values, 2) {
+			if pair[0] == strings.Trim(found, "{}") {
+				return pair[1]
+			}
+		}
+		return found
+	})
+}
+
+// Has reports whether there is such a message.
+func (l *Language) Has(key string) bool { return l.texts[key] != "" }
+
+// Money writes an amount, such as $19.99.
+func (l *Language) Money(m shop.Money, c shop.Currency) string {
+	amount, _ := currency.NewAmountFromBigInt(big.NewInt(int64(m)), string(c)) // a shop's currency is valid
+	return l.money.Format(amount)
+}
+
+// Number writes a count, such as 12,000.
+func (l *Language) Number(n int64) string { return l.numbers.Sprint(n) }
+
+// Time writes a moment to the minute, and names its zone.
+func (l *Language) Time(t time.Time) string {
+	zone, _ := t.Zone()
+	if zone != "UTC" {
+		zone = "UTC" + strings.TrimSuffix(t.Format("-07:00"), ":00") // CST, for one, is both China and Chicago
+	}
+	return t.Format(l.T("format.time")) + " " + zone
+}
+
+// Country names a country.
+func (l *Language) Country(code string) string {
+	region, err := language.ParseRegion(code)
+	if err != nil {
+		return code
+	}
+	return cmp.Or(l.regions.Name(region), code)
+}

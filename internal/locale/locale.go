@@ -1,0 +1,130 @@
+// Package locale owns the words of pages and mail, and how each language writes
+// money, times and countries.
+package locale
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/language"
+)
+
+//go:embed messages/*.yaml
+var builtIn embed.FS
+
+// messages are texts by key. A text may have placeholders, such as {total}.
+type messages map[string]string
+
+var placeholder = regexp.MustCompile(`\{\w+\}`)
+
+// Languages are those that a shop speaks.
+type Languages struct {
+	All     []*Language // English first
+	matcher language.Matcher
+}
+
+// Load returns the built-in languages, with a merchant's files from dir, if that
+// is not empty, laid over them. What a language does not say is said in English.
+func Load(dir string) (*Languages, error) {
+	texts := map[language.Tag]messages{}
+	shipped, _ := fs.Sub(builtIn, "messages") // the name is valid
+	if err := read(shipped, texts); err != nil {
+		return nil, err
+	}
+	if dir != "" {
+		if err := read(os.DirFS(dir), texts); err != nil {
+			return nil, fmt.Errorf("--messages %s: %w", dir, err)
+		}
+	}
+	english := texts[language.English]
+	delete(texts, language.English)
+	others := slices.SortedFunc(maps.Keys(texts), func(a, b language.Tag) int { return cmp.Compare(a.String(), b.String()) })
+	tags := append([]language.Tag{language.English}, others...)
+	languages := &Languages{matcher: language.NewMatcher(tags)}
+	for _, tag := range tags {
+		all := maps.Clone(english)
+		maps.Copy(all, texts[tag])
+		languages.All = append(languages.All, newLanguage(tag, all))
+	}
+	return languages, nil
+}
+
+// read adds a directory's files to texts. The first English that it meets says which messages there are.
+func read(dir fs.FS, texts map[language.Tag]messages) error {
+	entries, err := fs.ReadDir(dir, ".")
+	if err != nil {
+		return err
+	}
+	known := maps.Clone(texts[language.English])
+	for _, entry := range entries {
+		name, extension := entry.Name(), path.Ext(entry.Name())
+		if strings.HasPrefix(name, ".") || !strings.EqualFold(extension, ".yaml") && !strings.EqualFold(extension, ".yml") {
+			continue
+		}
+		tag, err := language.Parse(strings.TrimSuffix(name, extension))
+		if err != nil {
+			return fmt.Errorf("%s is not named after a language, as de.yaml and pt-BR.yaml are", name)
+		}
+		file, err := readFile(dir, name, known)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		if texts[tag] == nil {
+			texts[tag] = messages{}
+		}
+		maps.Copy(texts[tag], file)
+		if known == nil {
+			known = file
+		}
+	}
+	return nil
+}
+
+func readFile(dir fs.FS, name string, known messages) (file messages, err error) {
+	content, err := fs.ReadFile(dir, name)
+	if err != nil {
+		return nil, err
+	}
+	if err := yaml.Unmarshal(content, &file); err != nil {
+		return nil, fmt.Errorf("%w (a text that starts with { or has a colon in it needs quotes)", err)
+	}
+	if known == nil {
+		return file, nil
+	}
+	for _, key := range slices.Sorted(maps.Keys(file)) {
+		english, ok := known[key]
+		if !ok {
+			return nil, fmt.Errorf("there is no message %q", key)
+		}
+		if file[key] == "" {
+			delete(file, key) // not translated yet
+		}
+		for _, used := range placeholder.FindAllString(file[key], -1) {
+			if !strings.Contains(english, used) {
+				return nil, fmt.Errorf("%s cannot use %s; in English it is %q", key, used, english)
+			}
+		}
+	}
+	return file, nil
+}
+
+// Match returns the language that best fits a tag or an Accept-Language header, and English if none does.
+func (l *Languages) Match(wanted string) *Language {
+	if wanted == "" {
+		return l.All[0]
+	}
+	tags, _, _ := language.ParseAcceptLanguage(wanted[:min(len(wanted), 256)]) // nonsense wants nothing
+	if _, index, confidence := l.matcher.Match(tags...); confidence != language.No {
+		return l.All[index]
+	}
+	return l.All[0]
+}

@@ -1,0 +1,252 @@
+# A time as Go lays it out: 2006 is the year, 01 or Jan the month, 2 the day, 15:04 the time.
+format.time: 2 Jan 2006, 15:04
+format.days: "{count}d"
+
+# Every page
+nav.skip: Skip to content
+nav.main: Main
+nav.more: More about the shop
+nav.language: Language
+nav.search: Search
+nav.wishlist: Wishlist
+nav.account: Account
+nav.cart: Cart
+nav.orders: Your orders
+nav.terms: Terms
+nav.privacy: Privacy
+nav.browse: Keep shopping
+nav.next: Show more
+nav.retry: Try again
+nav.scratch: This shop is for trying things out. Nothing will be shipped.
+
+# Lists of products
+list.all: All products
+list.categories: Categories
+list.results: Results for “{query}”
+list.search: What are you looking for?
+list.none: Nothing matches that. Try fewer or other words.
+list.empty: There is nothing here yet. Please come back soon.
+
+# A product and its sale
+product.from: From {price}
+product.was: Usual price
+product.option: Option
+product.quantity: Quantity
+product.add: Add to cart
+product.wish: Save to wishlist
+product.images: Pictures
+product.image: Picture {number}
+product.simplified: We are showing a simpler page while the shop is busy.
+product.related: You may also like
+product.limit: Limit of {count} for each customer.
+product.queued: Sold through a fair queue, so a fast connection is no advantage.
+stock.in: In stock
+stock.few: Only {count} left
+stock.held: In checkouts
+stock.held_long: All of these are in other people’s checkouts. Some may come back, so look again in a few minutes.
+stock.out: Sold out
+stock.out_long: Sorry, this is sold out.
+sale.on: On now
+sale.soon: Coming soon
+sale.starts_in: Starts in
+sale.ends_in: Ends in
+sale.starts: Starts {time}
+sale.ends: Ends {time}
+sale.price: "Sale price: {price}"
+sale.see: See the sale
+sale.paused: The sale is paused for a moment. Please try again shortly.
+sale.closed: This is not on sale just now.
+sale.verified: This sale is for accounts with a confirmed email address.
+
+# The queue
+queue.join: Join the queue
+queue.join_text: You get one place, and you keep it if you reload or come back in this browser.
+queue.rejoin: Join again at the back
+queue.challenge: The check against bots needs JavaScript.
+queue.challenge_failed: Please complete the check, and then join.
+queue.ahead: People ahead of you
+queue.position: Your number
+queue.wait: Wait
+queue.wait_short: Under a minute
+queue.wait_minutes: "{count} min or more"
+queue.progress: Your progress through the queue
+queue.turn_left: Time left to order
+queue.turn_until: Your turn lasts until {time}
+queue.not_started: You are in the draw
+queue.not_started_text: At the start, everyone who is here gets a random place. There is no need to reload.
+queue.waiting: You are in the queue
+queue.waiting_text: Keep this page open. It updates by itself, and reloading does not change your place.
+queue.admitted: It is your turn
+queue.admitted_text: You can now place one order.
+queue.paused: The sale is paused
+queue.paused_text: You keep your place, and this page will move on by itself.
+queue.all_held: Everything is in other people’s checkouts
+queue.all_held_text: Whatever is not paid for goes to the next in line. You keep your place.
+queue.sold_out: Sold out
+queue.sold_out_text: Sorry, everything has gone. Thank you for waiting.
+queue.ended: The sale has ended
+queue.ended_text: Thank you for coming.
+queue.used: You have had your turn
+queue.used_text: You placed an order with it.
+queue.lapsed: Your turn has passed
+queue.lapsed_text: It was not used in time, so it went to the next in line.
+
+# Cart and checkout
+cart.title: Your cart
+cart.empty: Your cart is empty.
+cart.each: "{price} each"
+cart.fewer: Fewer of {title}
+cart.more: More of {title}
+cart.remove: Remove
+cart.later: Shipping, tax and coupons are worked out at checkout.
+cart.checkout: Check out
+cart.gone: This is no longer sold.
+checkout.title: Checkout
+checkout.contact: Contact
+checkout.sign_in: Have an account? Sign in
+checkout.payment: Payment
+checkout.summary: Your order
+checkout.coupon: Coupon
+checkout.update: Update total
+checkout.choose_country: Give your address to see shipping and tax.
+checkout.place: Place order
+checkout.agree: By ordering you accept the shop’s terms.
+checkout.waiting: Placing your order
+checkout.waiting_text: Many people are ordering. This page will show the result by itself.
+checkout.unheard: "We have not heard back about your order. Look at your orders, and check out again if it is not there: one cart never makes two."
+method.stripe: Card or wallet
+method.cash_on_delivery: Cash on delivery
+method.manual: Pay after ordering
+method.test: Test payment
+field.optional: "(optional)"
+field.email: Email
+field.address: Delivery address
+field.name: Full name
+field.line1: Street address
+field.line2: Apartment or floor
+field.city: City
+field.region: State or province
+field.postal_code: Postal code
+field.country: Country or region
+field.phone: Phone
+field.password: Password
+field.old_password: Current password
+field.new_password: New password
+field.password_hint: At least {count} characters.
+field.code: Code from the mail
+sum.subtotal: Subtotal
+sum.discount: Discount
+sum.shipping: Shipping
+sum.tax: Tax
+sum.tax_included: Tax included
+sum.total: Total
+sum.refunded: Refunded
+
+# Orders and payment
+order.number: Order {id}
+order.pending: Your order is waiting for payment
+order.confirmed: Your order is confirmed
+order.paid: Your order is paid
+order.fulfilled: Your order has shipped
+order.expired: Your order was not paid in time
+order.cancelled: Your order was cancelled
+order.thanks: Thank you. We will take it from here.
+order.on_delivery: Thank you. Please pay {total} when it is delivered.
+order.over: It can no longer be paid. To buy these items, please order again.
+order.refunding: Your payment is being refunded. It can take some days to reach your account.
+order.held_for: Held for you for
+order.held_until: It is held for you until {time}.
+order.hold_over: The time to pay is up.
+order.no_instructions: The shop will tell you how to pay.
+order.pay: Pay {total}
+order.cancel: Cancel this order
+order.cancel_sure: The items go back on sale at once.
+order.cancel_yes: Yes, cancel it
+order.tracking: Tracking number
+order.link: Private link to this order
+order.none: You have no orders yet.
+status.pending: To pay
+status.confirmed: Confirmed
+status.paid: Paid
+status.fulfilled: Shipped
+status.expired: Expired
+status.cancelled: Cancelled
+pay.waiting: Getting your payment page
+pay.waiting_text: Your items are held while you wait. This page will move on by itself.
+pay.refused: This order cannot be paid just now
+pay.refused_text: Nothing has been charged. Try again in a minute, or contact the shop.
+pay.confirming: Confirming your payment
+pay.confirming_text: "If you have paid there is nothing more to do: you will get your order, or your money back."
+pay.not_yet: I have not paid yet
+pay.failed: The payment did not go through
+pay.failed_text: Nothing has been charged, and your items are still held.
+pay.test: Test payment
+pay.test_text: No money will move. Choose what should happen.
+pay.decline: Decline the payment
+
+# Accounts and the wishlist
+account.title: Your account
+account.sign_in: Sign in
+account.sign_up: Create an account
+account.sign_out: Sign out
+account.guest: You can also buy without an account.
+account.forgot: Forgot your password?
+account.send_reset: Mail me a link
+account.reset: Choose a new password
+account.verify: Confirm your email address
+account.unverified: Your email address is not confirmed yet. Some sales need that.
+account.resend: Send the mail again
+account.save: Save
+account.change_password: Change password
+account.wrong: The email or the password is wrong.
+account.wrong_password: That is not your current password.
+account.wrong_code: That code is wrong, used or too old. Please ask for a new one.
+account.taken: That email already has an account. Please sign in.
+wishlist.empty: Nothing is saved yet.
+done.saved: Saved.
+done.mailed: The mail is on its way.
+done.reset_mailed: If that address has an account, a mail is on its way.
+done.verified: Your email address is confirmed.
+done.password: Your password is changed.
+done.merged: You are signed in. Stock or limits left no room for some of what was in your cart.
+
+# When something is in the way
+problem.title: That did not work
+problem.wait_title: One moment, please
+problem.missing_title: There is nothing here
+problem.not_found: The page may have gone, or the link may not have been copied whole.
+problem.throttled: That was a little quick. Please wait a few seconds and try again.
+problem.busy: The shop is very busy. Please try again in a few seconds.
+problem.unavailable: The shop cannot do that just now. Please try again in a few seconds.
+problem.outcome_unknown: "We could not tell whether that went through. Please try again: it will not be done twice."
+problem.switched_off: This is resting while the shop is busy. You can still buy.
+problem.internal: Something went wrong on our side. Please try again.
+problem.cookies: The shop needs cookies to remember your cart and your place. Please allow them and try again.
+problem.price_changed: "The total is now {total}. Nothing has been ordered: please check it, and place the order again."
+problem.coupon_unavailable: That coupon cannot be used.
+problem.limit: You can have {count} of this at most.
+problem.limit_used: You have already ordered as many of this as one customer may.
+problem.unpaid: Please pay or cancel one of your unpaid orders first.
+problem.limit_reached: That is more than the shop allows.
+problem.invalid: Please check what you entered.
+problem.email: Please enter an email address such as name@example.com.
+problem.address: Please fill in your name, street, city and country.
+problem.wrong_state: That can no longer be done.
+
+# Mail
+mail.pay_subject: How to pay for order {id}
+mail.pay: Thank you for your order. It is held for you until {time}.
+mail.confirmed_subject: Order {id} is confirmed
+mail.paid: Thank you. We have your payment.
+mail.shipped_subject: Order {id} has shipped
+mail.shipped: Your order is on its way.
+mail.refund_subject: A refund for order {id}
+mail.refund: We have refunded {amount}. It can take some days to reach you.
+mail.link: See your order at this link. Anyone who has it can, so keep it to yourself.
+mail.code: "Or enter this code: {code}"
+mail.verify_subject: Confirm your email address
+mail.verify: "To confirm that this address belongs to your account at {shop}, open:"
+mail.verify_end: It works once, for 24 hours. If you did not sign up, ignore this mail.
+mail.reset_subject: Reset your password
+mail.reset: "To choose a new password for your account at {shop}, open:"
+mail.reset_end: "It works once, for an hour. If you did not ask for it, ignore this mail: your password stays as it is."

@@ -1,0 +1,252 @@
+# A time as Go lays it out: 2006 is the year, 01 or Jan the month, 2 the day, 15:04 the time.
+format.time: 2006年1月2日 15:04
+format.days: "{count}天"
+
+# Every page
+nav.skip: 跳到正文
+nav.main: 主导航
+nav.more: 更多信息
+nav.language: 语言
+nav.search: 搜索
+nav.wishlist: 心愿单
+nav.account: 账户
+nav.cart: 购物车
+nav.orders: 我的订单
+nav.terms: 服务条款
+nav.privacy: 隐私政策
+nav.browse: 继续购物
+nav.next: 查看更多
+nav.retry: 重试
+nav.scratch: 本店仅供试用，不会发货。
+
+# Lists of products
+list.all: 全部商品
+list.categories: 分类
+list.results: “{query}”的搜索结果
+list.search: 您想找什么？
+list.none: 没有找到相关商品，请换个关键词试试。
+list.empty: 这里还没有商品，敬请期待。
+
+# A product and its sale
+product.from: "{price} 起"
+product.was: 原价
+product.option: 款式
+product.quantity: 数量
+product.add: 加入购物车
+product.wish: 加入心愿单
+product.images: 商品图片
+product.image: 第 {number} 张图片
+product.simplified: 高峰期间暂时显示简化页面。
+product.related: 猜您喜欢
+product.limit: 每人限购 {count} 件。
+product.queued: 本商品排队购买，不拼网速。
+stock.in: 有货
+stock.few: 仅剩 {count} 件
+stock.held: 待付款中
+stock.held_long: 剩余商品都已被他人下单，尚未付款。可能还会有货，请过几分钟再来看看。
+stock.out: 已售罄
+stock.out_long: 抱歉，该商品已售罄。
+sale.on: 抢购中
+sale.soon: 即将开售
+sale.starts_in: 距开始
+sale.ends_in: 距结束
+sale.starts: "{time} 开始"
+sale.ends: "{time} 结束"
+sale.price: 抢购价：{price}
+sale.see: 去看看
+sale.paused: 抢购暂时中止，请稍后再试。
+sale.closed: 该商品目前未开售。
+sale.verified: 本次抢购仅限已验证邮箱的账户参加。
+
+# The queue
+queue.join: 开始排队
+queue.join_text: 每人一个名额，刷新页面或用同一浏览器返回都不会丢失。
+queue.rejoin: 重新排队
+queue.challenge: 人机验证需要启用 JavaScript。
+queue.challenge_failed: 请先完成人机验证再排队。
+queue.ahead: 前面的人数
+queue.position: 您的号码
+queue.wait: 预计等待
+queue.wait_short: 不到 1 分钟
+queue.wait_minutes: 至少 {count} 分钟
+queue.progress: 排队进度
+queue.turn_left: 剩余下单时间
+queue.turn_until: 请在 {time} 前下单
+queue.not_started: 您已进入等候区
+queue.not_started_text: 开售时，所有已到场的人将随机排序，无需刷新页面。
+queue.waiting: 正在排队
+queue.waiting_text: 请保持页面打开，页面会自动更新。刷新不会改变您的位置。
+queue.admitted: 轮到您了
+queue.admitted_text: 您现在可以下一笔订单。
+queue.paused: 抢购已暂停
+queue.paused_text: 您的位置会保留，页面会自动更新。
+queue.all_held: 剩余商品都在他人的待付款订单中
+queue.all_held_text: 未按时付款的商品会留给后面排队的人。您的位置会保留。
+queue.sold_out: 已售罄
+queue.sold_out_text: 抱歉，商品已全部售出。感谢您的等待。
+queue.ended: 抢购已结束
+queue.ended_text: 感谢您的参与。
+queue.used: 您已下单
+queue.used_text: 本次排队的名额已使用。
+queue.lapsed: 您已过号
+queue.lapsed_text: 您未能及时下单，名额已让给下一位。
+
+# Cart and checkout
+cart.title: 购物车
+cart.empty: 购物车是空的。
+cart.each: 单价 {price}
+cart.fewer: 减少{title}的数量
+cart.more: 增加{title}的数量
+cart.remove: 移除
+cart.later: 运费、税费和优惠将在结算时计算。
+cart.checkout: 去结算
+cart.gone: 该商品已下架。
+checkout.title: 结算
+checkout.contact: 联系方式
+checkout.sign_in: 已有账户？登录
+checkout.payment: 支付方式
+checkout.summary: 订单明细
+checkout.coupon: 优惠码
+checkout.update: 更新金额
+checkout.choose_country: 填写地址后即可查看运费和税费。
+checkout.place: 提交订单
+checkout.agree: 提交订单即表示您同意本店的服务条款。
+checkout.waiting: 正在提交订单
+checkout.waiting_text: 下单人数较多，结果会自动显示。
+checkout.unheard: 暂未收到订单结果。请查看我的订单，若没有请重新结算，同一购物车不会重复下单。
+method.stripe: 银行卡或电子钱包
+method.cash_on_delivery: 货到付款
+method.manual: 下单后付款
+method.test: 测试支付
+field.optional: （选填）
+field.email: 电子邮箱
+field.address: 收货地址
+field.name: 姓名
+field.line1: 详细地址
+field.line2: 门牌号或楼层
+field.city: 城市
+field.region: 省或州
+field.postal_code: 邮政编码
+field.country: 国家或地区
+field.phone: 电话
+field.password: 密码
+field.old_password: 当前密码
+field.new_password: 新密码
+field.password_hint: 至少 {count} 个字符。
+field.code: 邮件中的验证码
+sum.subtotal: 小计
+sum.discount: 优惠
+sum.shipping: 运费
+sum.tax: 税费
+sum.tax_included: 已含税费
+sum.total: 合计
+sum.refunded: 已退款
+
+# Orders and payment
+order.number: 订单 {id}
+order.pending: 订单待付款
+order.confirmed: 订单已确认
+order.paid: 订单已付款
+order.fulfilled: 订单已发货
+order.expired: 订单已超时
+order.cancelled: 订单已取消
+order.thanks: 感谢您的购买，我们会尽快处理。
+order.on_delivery: 感谢您的购买，请在收货时支付 {total}。
+order.over: 该订单已无法支付。如需购买，请重新下单。
+order.refunding: 款项正在退回，可能需要几天才能到账。
+order.held_for: 剩余付款时间
+order.held_until: 商品将为您保留至 {time}。
+order.hold_over: 付款时间已到。
+order.no_instructions: 商家会告知您付款方式。
+order.pay: 支付 {total}
+order.cancel: 取消订单
+order.cancel_sure: 商品将立即重新开放购买。
+order.cancel_yes: 确认取消
+order.tracking: 运单号
+order.link: 此订单的私密链接
+order.none: 您还没有订单。
+status.pending: 待付款
+status.confirmed: 已确认
+status.paid: 已付款
+status.fulfilled: 已发货
+status.expired: 已超时
+status.cancelled: 已取消
+pay.waiting: 正在打开支付页面
+pay.waiting_text: 等待期间商品会为您保留，页面会自动跳转。
+pay.refused: 该订单暂时无法支付
+pay.refused_text: 尚未扣款。请稍后重试，或联系商家。
+pay.confirming: 正在确认付款
+pay.confirming_text: 如果您已付款，无需其他操作：您会收到商品或退款。
+pay.not_yet: 我还没有付款
+pay.failed: 支付未成功
+pay.failed_text: 尚未扣款，商品仍为您保留。
+pay.test: 测试支付
+pay.test_text: 不会真实扣款，请选择支付结果。
+pay.decline: 拒绝支付
+
+# Accounts and the wishlist
+account.title: 我的账户
+account.sign_in: 登录
+account.sign_up: 注册账户
+account.sign_out: 退出登录
+account.guest: 不注册也可以购买。
+account.forgot: 忘记密码？
+account.send_reset: 发送重置邮件
+account.reset: 设置新密码
+account.verify: 验证邮箱
+account.unverified: 您的邮箱尚未验证，部分抢购需要验证后才能参加。
+account.resend: 重新发送邮件
+account.save: 保存
+account.change_password: 修改密码
+account.wrong: 邮箱或密码不正确。
+account.wrong_password: 当前密码不正确。
+account.wrong_code: 验证码不正确、已使用或已过期，请重新获取。
+account.taken: 该邮箱已注册，请直接登录。
+wishlist.empty: 心愿单是空的。
+done.saved: 已保存。
+done.mailed: 邮件已发送。
+done.reset_mailed: 如果该邮箱已注册，您将收到一封邮件。
+done.verified: 邮箱验证成功。
+done.password: 密码已修改。
+done.merged: 您已登录。因库存或限购，购物车中部分商品的数量已调整。
+
+# When something is in the way
+problem.title: 操作未成功
+problem.wait_title: 请稍候
+problem.missing_title: 页面不存在
+problem.not_found: 页面可能已失效，或链接不完整。
+problem.throttled: 操作有点频繁，请过几秒再试。
+problem.busy: 当前访问人数较多，请过几秒再试。
+problem.unavailable: 暂时无法处理，请过几秒再试。
+problem.outcome_unknown: 暂时无法确认是否成功。请重试，不会重复提交。
+problem.switched_off: 高峰期间该功能暂时关闭，不影响购买。
+problem.internal: 我们这边出了点问题，请重试。
+problem.cookies: 本店需要 Cookie 来记住您的购物车和排队位置，请启用后重试。
+problem.price_changed: 金额已变为 {total}，订单尚未提交。请核对后重新提交。
+problem.coupon_unavailable: 该优惠码无法使用。
+problem.limit: 该商品您最多还可购买 {count} 件。
+problem.limit_used: 您已达到该商品的限购数量。
+problem.unpaid: 请先支付或取消一笔待付款订单。
+problem.limit_reached: 已超出本店的限制。
+problem.invalid: 请检查填写的内容。
+problem.email: 请输入有效的邮箱，例如 name@example.com。
+problem.address: 请填写姓名、详细地址、城市和国家或地区。
+problem.wrong_state: 该操作已无法进行。
+
+# Mail
+mail.pay_subject: 订单 {id} 的付款方式
+mail.pay: 感谢您的订购。商品将为您保留至 {time}。
+mail.confirmed_subject: 订单 {id} 已确认
+mail.paid: 感谢您的购买，我们已收到您的付款。
+mail.shipped_subject: 订单 {id} 已发货
+mail.shipped: 您的订单已在途中。
+mail.refund_subject: 订单 {id} 的退款
+mail.refund: 我们已退还 {amount}，可能需要几天才能到账。
+mail.link: 您可以通过以下链接查看订单。任何人凭此链接均可查看，请勿外传。
+mail.code: 或输入此验证码：{code}
+mail.verify_subject: 请验证您的邮箱
+mail.verify: 请打开以下链接，确认此邮箱属于您在 {shop} 的账户：
+mail.verify_end: 24 小时内有效，仅限使用一次。如果您没有注册，请忽略此邮件。
+mail.reset_subject: 重置您的密码
+mail.reset: 请打开以下链接，为您在 {shop} 的账户设置新密码：
+mail.reset_end: 1 小时内有效，仅限使用一次。如果不是您本人操作，请忽略此邮件，密码不会改变。

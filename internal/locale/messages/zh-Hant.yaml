@@ -1,0 +1,252 @@
+# A time as Go lays it out: 2006 is the year, 01 or Jan the month, 2 the day, 15:04 the time.
+format.time: 2006年1月2日 15:04
+format.days: "{count}天"
+
+# Every page
+nav.skip: 跳到主要內容
+nav.main: 主選單
+nav.more: 更多資訊
+nav.language: 語言
+nav.search: 搜尋
+nav.wishlist: 願望清單
+nav.account: 帳戶
+nav.cart: 購物車
+nav.orders: 我的訂單
+nav.terms: 服務條款
+nav.privacy: 隱私權政策
+nav.browse: 繼續購物
+nav.next: 查看更多
+nav.retry: 再試一次
+nav.scratch: 本店僅供試用，不會出貨。
+
+# Lists of products
+list.all: 所有商品
+list.categories: 分類
+list.results: 「{query}」的搜尋結果
+list.search: 您想找什麼？
+list.none: 找不到相關商品，請換個關鍵字試試。
+list.empty: 這裡還沒有商品，敬請期待。
+
+# A product and its sale
+product.from: "{price} 起"
+product.was: 原價
+product.option: 款式
+product.quantity: 數量
+product.add: 加入購物車
+product.wish: 加入願望清單
+product.images: 商品圖片
+product.image: 第 {number} 張圖片
+product.simplified: 尖峰期間暫時顯示精簡頁面。
+product.related: 您可能也喜歡
+product.limit: 每人限購 {count} 件。
+product.queued: 本商品採排隊購買，不必比網速。
+stock.in: 有現貨
+stock.few: 僅剩 {count} 件
+stock.held: 待付款中
+stock.held_long: 剩餘商品都已被其他人下單，尚未付款。可能還會釋出，請過幾分鐘再來看看。
+stock.out: 已售完
+stock.out_long: 抱歉，此商品已售完。
+sale.on: 搶購中
+sale.soon: 即將開賣
+sale.starts_in: 距離開始
+sale.ends_in: 距離結束
+sale.starts: "{time} 開始"
+sale.ends: "{time} 結束"
+sale.price: 搶購價：{price}
+sale.see: 前往搶購
+sale.paused: 搶購暫時停止，請稍後再試。
+sale.closed: 此商品目前未開賣。
+sale.verified: 本次搶購僅限已驗證電子郵件的帳戶參加。
+
+# The queue
+queue.join: 開始排隊
+queue.join_text: 每人一個名額，重新整理或用同一瀏覽器回來都不會遺失。
+queue.rejoin: 重新排隊
+queue.challenge: 人機驗證需要啟用 JavaScript。
+queue.challenge_failed: 請先完成人機驗證再排隊。
+queue.ahead: 前面的人數
+queue.position: 您的號碼
+queue.wait: 預計等待
+queue.wait_short: 不到 1 分鐘
+queue.wait_minutes: 至少 {count} 分鐘
+queue.progress: 排隊進度
+queue.turn_left: 剩餘下單時間
+queue.turn_until: 請在 {time} 前下單
+queue.not_started: 您已進入等候區
+queue.not_started_text: 開賣時，所有已到場的人將隨機排序，不必重新整理。
+queue.waiting: 正在排隊
+queue.waiting_text: 請保持頁面開啟，頁面會自動更新。重新整理不會改變您的順位。
+queue.admitted: 輪到您了
+queue.admitted_text: 您現在可以下一筆訂單。
+queue.paused: 搶購已暫停
+queue.paused_text: 您的順位會保留，頁面會自動更新。
+queue.all_held: 剩餘商品都在其他人的待付款訂單中
+queue.all_held_text: 未準時付款的商品會留給後面排隊的人。您的順位會保留。
+queue.sold_out: 已售完
+queue.sold_out_text: 抱歉，商品已全數售出。感謝您的等待。
+queue.ended: 搶購已結束
+queue.ended_text: 感謝您的參與。
+queue.used: 您已下單
+queue.used_text: 本次排隊的名額已使用。
+queue.lapsed: 您已過號
+queue.lapsed_text: 您未能及時下單，名額已讓給下一位。
+
+# Cart and checkout
+cart.title: 購物車
+cart.empty: 購物車是空的。
+cart.each: 單價 {price}
+cart.fewer: 減少{title}的數量
+cart.more: 增加{title}的數量
+cart.remove: 移除
+cart.later: 運費、稅金和折扣將在結帳時計算。
+cart.checkout: 前往結帳
+cart.gone: 此商品已下架。
+checkout.title: 結帳
+checkout.contact: 聯絡方式
+checkout.sign_in: 已有帳戶？登入
+checkout.payment: 付款方式
+checkout.summary: 訂單明細
+checkout.coupon: 折扣碼
+checkout.update: 更新金額
+checkout.choose_country: 填寫地址後即可查看運費和稅金。
+checkout.place: 送出訂單
+checkout.agree: 送出訂單即表示您同意本店的服務條款。
+checkout.waiting: 正在送出訂單
+checkout.waiting_text: 下單人數較多，結果會自動顯示。
+checkout.unheard: 尚未收到訂單結果。請查看我的訂單，若沒有請重新結帳，同一購物車不會重複下單。
+method.stripe: 信用卡或電子錢包
+method.cash_on_delivery: 貨到付款
+method.manual: 下單後付款
+method.test: 測試付款
+field.optional: （選填）
+field.email: 電子郵件
+field.address: 收件地址
+field.name: 姓名
+field.line1: 街道地址
+field.line2: 門牌或樓層
+field.city: 縣市
+field.region: 州或省
+field.postal_code: 郵遞區號
+field.country: 國家或地區
+field.phone: 電話
+field.password: 密碼
+field.old_password: 目前的密碼
+field.new_password: 新密碼
+field.password_hint: 至少 {count} 個字元。
+field.code: 郵件中的驗證碼
+sum.subtotal: 小計
+sum.discount: 折扣
+sum.shipping: 運費
+sum.tax: 稅金
+sum.tax_included: 已含稅金
+sum.total: 總計
+sum.refunded: 已退款
+
+# Orders and payment
+order.number: 訂單 {id}
+order.pending: 訂單待付款
+order.confirmed: 訂單已確認
+order.paid: 訂單已付款
+order.fulfilled: 訂單已出貨
+order.expired: 訂單已逾時
+order.cancelled: 訂單已取消
+order.thanks: 感謝您的購買，我們會盡快處理。
+order.on_delivery: 感謝您的購買，請於收貨時支付 {total}。
+order.over: 此訂單已無法付款。如需購買，請重新下單。
+order.refunding: 款項正在退回，可能需要幾天才會入帳。
+order.held_for: 剩餘付款時間
+order.held_until: 商品將為您保留至 {time}。
+order.hold_over: 付款時間已到。
+order.no_instructions: 商家會告知您付款方式。
+order.pay: 付款 {total}
+order.cancel: 取消訂單
+order.cancel_sure: 商品將立即重新開放購買。
+order.cancel_yes: 確認取消
+order.tracking: 物流單號
+order.link: 此訂單的私人連結
+order.none: 您還沒有訂單。
+status.pending: 待付款
+status.confirmed: 已確認
+status.paid: 已付款
+status.fulfilled: 已出貨
+status.expired: 已逾時
+status.cancelled: 已取消
+pay.waiting: 正在開啟付款頁面
+pay.waiting_text: 等待期間商品會為您保留，頁面會自動跳轉。
+pay.refused: 此訂單暫時無法付款
+pay.refused_text: 尚未扣款。請稍後再試，或聯絡商家。
+pay.confirming: 正在確認付款
+pay.confirming_text: 如果您已付款，不需其他操作：您會收到商品或退款。
+pay.not_yet: 我還沒有付款
+pay.failed: 付款未成功
+pay.failed_text: 尚未扣款，商品仍為您保留。
+pay.test: 測試付款
+pay.test_text: 不會實際扣款，請選擇付款結果。
+pay.decline: 拒絕付款
+
+# Accounts and the wishlist
+account.title: 我的帳戶
+account.sign_in: 登入
+account.sign_up: 註冊帳戶
+account.sign_out: 登出
+account.guest: 不註冊也可以購買。
+account.forgot: 忘記密碼？
+account.send_reset: 寄送重設郵件
+account.reset: 設定新密碼
+account.verify: 驗證電子郵件
+account.unverified: 您的電子郵件尚未驗證，部分搶購需要驗證後才能參加。
+account.resend: 重新寄送郵件
+account.save: 儲存
+account.change_password: 變更密碼
+account.wrong: 電子郵件或密碼不正確。
+account.wrong_password: 目前的密碼不正確。
+account.wrong_code: 驗證碼不正確、已使用或已過期，請重新取得。
+account.taken: 此電子郵件已註冊，請直接登入。
+wishlist.empty: 願望清單是空的。
+done.saved: 已儲存。
+done.mailed: 郵件已寄出。
+done.reset_mailed: 如果此電子郵件已註冊，您將收到一封郵件。
+done.verified: 電子郵件驗證成功。
+done.password: 密碼已變更。
+done.merged: 您已登入。因庫存或限購，購物車中部分商品的數量已調整。
+
+# When something is in the way
+problem.title: 操作未成功
+problem.wait_title: 請稍候
+problem.missing_title: 找不到頁面
+problem.not_found: 頁面可能已失效，或連結不完整。
+problem.throttled: 操作有點頻繁，請過幾秒再試。
+problem.busy: 目前造訪人數較多，請過幾秒再試。
+problem.unavailable: 暫時無法處理，請過幾秒再試。
+problem.outcome_unknown: 暫時無法確認是否成功。請再試一次，不會重複送出。
+problem.switched_off: 尖峰期間此功能暫時關閉，不影響購買。
+problem.internal: 我們這邊出了點問題，請再試一次。
+problem.cookies: 本店需要 Cookie 來記住您的購物車和排隊順位，請啟用後再試一次。
+problem.price_changed: 金額已變更為 {total}，訂單尚未送出。請確認後重新送出。
+problem.coupon_unavailable: 此折扣碼無法使用。
+problem.limit: 此商品您最多還可購買 {count} 件。
+problem.limit_used: 您已達到此商品的限購數量。
+problem.unpaid: 請先支付或取消一筆待付款訂單。
+problem.limit_reached: 已超出本店的限制。
+problem.invalid: 請檢查填寫的內容。
+problem.email: 請輸入有效的電子郵件，例如 name@example.com。
+problem.address: 請填寫姓名、街道地址、縣市和國家或地區。
+problem.wrong_state: 此操作已無法進行。
+
+# Mail
+mail.pay_subject: 訂單 {id} 的付款方式
+mail.pay: 感謝您的訂購。商品將為您保留至 {time}。
+mail.confirmed_subject: 訂單 {id} 已確認
+mail.paid: 感謝您的購買，我們已收到您的款項。
+mail.shipped_subject: 訂單 {id} 已出貨
+mail.shipped: 您的訂單已在運送途中。
+mail.refund_subject: 訂單 {id} 的退款
+mail.refund: 我們已退還 {amount}，可能需要幾天才會入帳。
+mail.link: 您可以透過以下連結查看訂單。任何人都能憑此連結查看，請勿外流。
+mail.code: 或輸入此驗證碼：{code}
+mail.verify_subject: 請驗證您的電子郵件
+mail.verify: 請開啟以下連結，確認此電子郵件屬於您在 {shop} 的帳戶：
+mail.verify_end: 24 小時內有效，僅限使用一次。如果您沒有註冊，請忽略此郵件。
+mail.reset_subject: 重設您的密碼
+mail.reset: 請開啟以下連結，為您在 {shop} 的帳戶設定新密碼：
+mail.reset_end: 1 小時內有效，僅限使用一次。如果不是您本人操作，請忽略此郵件，密碼不會改變。

@@ -1,0 +1,150 @@
+package storefront
+
+import (
+	"cmp"
+	"crypto/rand"
+	"net/http"
+	"net/url"
+
+	"github.com/a-h/templ"
+
+	"doorbuster/internal/api"
+	"doorbuster/internal/app"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+	"doorbuster/internal/web"
+)
+
+const (
+	signInPath = "/account/sign-in"
+	signUpPath = "/account/sign-up"
+	forgotPath = "/account/forgot"
+)
+
+// An entry is one of the small forms that lead into an account.
+type entry struct {
+	key, email, code string
+	next             string // where to go once signed in
+	sendsMail        bool
+	why              note
+}
+
+type entryPage func(page, entry) templ.Component
+
+// keepingNext links to another of these forms.
+func (e entry) keepingNext(path string) string { return withQuery(path, url.Values{"next": {e.next}}) }
+
+func (v *visit) entry(why note) entry {
+	return entry{
+		key: rand.Text(), email: v.field("email"), code: v.field("code"),
+		next: web.LocalPath(v.field("next"), ""), sendsMail: v.app.SendsMail(), why: why,
+	}
+}
+
+func showing(form entryPage) func(*visit) error {
+	return func(v *visit) error { return v.show(http.StatusOK, form(v.page, v.entry(v.done()))) }
+}
+
+// refuseEntry shows a form again. wrong is what to say if its secret was not accepted.
+func (v *visit) refuseEntry(form entryPage, err error, wrong string) error {
+	if code := shop.CodeOf(err); code == shop.CodeUnauthorized || code == shop.CodeForbidden || err.Error() == shop.WrongCode().Error() {
+		return v.show(http.StatusForbidden, form(v.page, v.entry(note{Text: wrong})))
+	}
+	return v.showRefusal(err, func(why note) templ.Component { return form(v.page, v.entry(why)) })
+}
+
+func (v *visit) password() string { return v.r.PostForm.Get("password") }
+
+func (v *visit) signIn() error { return v.openSession(signInPage, v.T("account.wrong")) }
+
+func (v *visit) openSession(form entryPage, wrong string) error {
+	session, err := v.app.OpenSession(v.ctx, &v.Request, shopperCookie.Get(v.r), app.Credentials{Email: new(v.field("email")), Password: new(v.password())})
+	if err != nil {
+		return v.refuseEntry(form, err, wrong)
+	}
+	shopperCookie.Set(v.w, v.r, session.Token)
+	if len(session.Notices) > 0 {
+		return v.redirect("/cart?done=merged")
+	}
+	return v.redirect(web.LocalPath(v.field("next"), "/account"))
+}
+
+// signUp signs in to an account that exists already if the password fits, as it does after a double click.
+func (v *visit) signUp() error {
+	_, err := v.app.CreateAccount(v.ctx, &v.Request, app.SignUp{Email: v.field("email"), Password: v.password(), Language: v.Tag})
+	if err != nil && shop.CodeOf(err) != shop.CodeConflict {
+		return v.refuseEntry(signUpPage, err, v.T("account.taken"))
+	}
+	if v.Key != "" {
+		v.Key += " sign in"
+	}
+	return v.openSession(signUpPage, v.T("account.taken"))
+}
+
+func (v *visit) askReset() error {
+	if err := v.app.AskReset(v.ctx, &v.Request, v.field("email")); err != nil {
+		return v.refuseEntry(forgotPage, err, v.T("problem.email"))
+	}
+	return v.redirect(app.ResetPath + "?done=reset_mailed")
+}
+
+func (v *visit) resetPassword() error {
+	if err := v.app.ResetPassword(v.ctx, &v.Request, auth.Code(v.field("code")), v.password()); err != nil {
+		return v.refuseEntry(resetPage, err, v.T("account.wrong_code"))
+	}
+	return v.redirect(signInPath + "?done=password")
+}
+
+func (v *visit) verify() error {
+	if err := v.app.Verify(v.ctx, &v.Request, auth.Code(v.field("code"))); err != nil {
+		return v.refuseEntry(verifyPage, err, v.T("account.wrong_code"))
+	}
+	if v.Login == "" {
+		return v.redirect(signInPath + "?done=verified")
+	}
+	return v.redirect("/account?done=verified")
+}
+
+func (v *visit) account() error { return v.showAccount(http.StatusOK, v.done(), nil) }
+
+// showAccount shows the address that was typed, if any, instead of the saved one.
+func (v *visit) showAccount(status int, why note, typed *shop.Address) error {
+	account, err := v.app.Account(v.ctx, &v.Request)
+	if err != nil {
+		return err
+	}
+	account.Address = cmp.Or(typed, account.Address, &shop.Address{Name: account.Name})
+	return v.show(status, accountPage(v.page, account, v.entry(why)))
+}
+
+func (v *visit) changeAccount() (err error) {
+	var done string
+	var typed *shop.Address
+	switch v.field("do") {
+	case "sign-out":
+		if err := v.app.SignOut(v.ctx, &v.Request); err != nil {
+			return err
+		}
+		shopperCookie.Clear(v.w, v.r)
+		return v.redirect("/")
+	case "resend":
+		done = "mailed"
+		_, err = v.app.AskVerification(v.ctx, &v.Request)
+	case "password":
+		done = "password"
+		_, err = v.app.ChangePassword(v.ctx, &v.Request, app.PasswordChange{Old: v.r.PostForm.Get("old_password"), New: v.password()})
+	case "address":
+		done, typed = "saved", new(v.address())
+		_, err = v.app.EditAccount(v.ctx, &v.Request, shop.AccountEdit{Name: &typed.Name, Address: typed})
+	}
+	switch refusal := refusalIn(err); {
+	case err == nil:
+		return v.redirect(withQuery("/account", url.Values{"done": {done}}))
+	case refusal == nil:
+		return err
+	case refusal.Code == shop.CodeForbidden:
+		return v.showAccount(http.StatusForbidden, note{Text: v.T("account.wrong_password")}, nil)
+	default:
+		return v.showAccount(api.StatusOf(refusal.Code), v.explain(refusal), typed)
+	}
+}

@@ -1,0 +1,86 @@
+package storefront
+
+import (
+	"net/http"
+	"slices"
+
+	"doorbuster/internal/api"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+)
+
+// A line is one of a cart or an order, with what the catalog says of it now.
+type line struct {
+	shop.Line
+	product shop.Listing // zero if it is no longer sold
+	variant shop.ListedVariant
+	why     note // it cannot be ordered
+}
+
+func (l line) cost() shop.Money { return l.Price * shop.Money(l.Quantity) }
+
+// fewer is the next lower quantity that could be had.
+func (p page) fewer(l line) int64 {
+	return max(1, min(l.Quantity-1, l.variant.Available, p.most(l.variant)))
+}
+
+// lines does without the catalog if it must: pictures are no reason to fail a checkout.
+func (v *visit) lines(items []shop.Line, notices []shop.CartNotice) []line {
+	lines, skus := make([]line, len(items)), make([]shop.SKU, len(items))
+	for i, item := range items {
+		lines[i].Line, skus[i] = item, item.SKU
+	}
+	handles, _ := v.app.ProductsOf(v.ctx, skus)
+	for i := range lines {
+		l := &lines[i]
+		if view, err := v.app.Product(v.ctx, auth.Caller{}, handles[l.SKU]); err == nil {
+			l.product = view.Value
+		}
+		if at := slices.IndexFunc(l.product.Variants, func(variant shop.ListedVariant) bool { return variant.SKU == l.SKU }); at >= 0 {
+			l.variant = l.product.Variants[at]
+		}
+		if at := slices.IndexFunc(notices, func(notice shop.CartNotice) bool { return notice.SKU == l.SKU }); at >= 0 {
+			l.why = v.explainLine(*l, notices[at].Code)
+		}
+	}
+	return lines
+}
+
+func (p page) explainLine(l line, code shop.Code) note {
+	refusal := &shop.Error{Code: code, Facts: shop.Facts{SKU: l.SKU}}
+	switch sale := l.variant.Sale; {
+	case code == shop.CodeSaleNotOpen && sale != nil && !begun(sale.SaleRules):
+		return note{Text: p.T("sale.starts", "time", p.time(sale.StartsAt))}
+	case code == shop.CodeSaleNotOpen && sale != nil && sale.Paused:
+		return note{Text: p.T("sale.paused")}
+	case code == shop.CodeSoldOut && l.variant.Available < l.Quantity:
+		refusal.Available, refusal.Held = &l.variant.Available, &l.variant.Held
+	case code == shop.CodeLimitReached && p.most(l.variant) < l.Quantity:
+		refusal.Available = new(p.most(l.variant))
+	}
+	return p.explain(refusal)
+}
+
+func (v *visit) cart() error { return v.showCart(http.StatusOK, v.done()) }
+
+func (v *visit) showCart(status int, why note) error {
+	cart, err := v.app.Cart(v.ctx, v.Caller, shop.Estimate{})
+	if err != nil {
+		return err
+	}
+	return v.show(status, cartPage(v.page, cart, v.lines(cart.Items, cart.Notices), why))
+}
+
+// changeCart takes the quantity that the line is to have, so it is safe to repeat.
+func (v *visit) changeCart() error {
+	item, err := v.item()
+	if err == nil {
+		_, err = v.app.SetInCart(v.ctx, v.Caller, item)
+	}
+	if refusal := refusalIn(err); refusal != nil {
+		return v.showCart(api.StatusOf(refusal.Code), v.explain(refusal))
+	} else if err != nil {
+		return err
+	}
+	return v.redirect("/cart")
+}

@@ -1,0 +1,143 @@
+package storefront
+
+import (
+	"cmp"
+	"crypto/rand"
+	"net/http"
+	"strconv"
+	"time"
+
+	"doorbuster/internal/api"
+	"doorbuster/internal/shop"
+)
+
+// A till is the checkout form: what was typed, and what that would cost.
+type till struct {
+	key     string
+	email   string
+	address shop.Address
+	coupon  shop.CouponCode
+	method  shop.Method
+
+	methods  []shop.Method
+	guest    bool
+	cart     shop.Cart
+	lines    []line
+	turnEnds time.Time
+	priced   bool // shipping and tax are in the total
+	why      note // the order was not placed
+	whyNot   note // the coupon or the address is not in the total
+}
+
+func (v *visit) checkout() error {
+	form := till{key: rand.Text(), address: shop.Address{Country: v.likelyCountry()}}
+	if v.Login != "" {
+		account, err := v.app.Account(v.ctx, &v.Request)
+		if err != nil {
+			return err
+		}
+		form.email, form.address = account.Email, *cmp.Or(account.Address, &form.address)
+		form.address.Name = cmp.Or(form.address.Name, account.Name)
+	}
+	return v.showCheckout(http.StatusOK, form)
+}
+
+func (v *visit) showCheckout(status int, form till) error {
+	if err := v.price(&form); err != nil {
+		return err
+	}
+	form.lines, form.methods, form.guest = v.lines(form.cart.Items, nil), v.app.PaymentMethods(), v.Login == ""
+	if v.partial() {
+		return v.show(status, checkoutTotal(v.page, form))
+	}
+	// What has been typed is worth keeping, so only a fresh form is sent elsewhere.
+	fresh := v.r.Method != http.MethodPost && form.why == note{}
+	if len(form.lines) == 0 || fresh && len(form.cart.Notices) > 0 {
+		return v.redirect("/cart")
+	}
+	for _, l := range form.lines {
+		if l.Sale == 0 || !queued(l.variant) {
+			continue
+		}
+		standing, err := v.app.Standing(v.ctx, v.Caller, l.Sale)
+		if fresh && !standing.Admitted && (err == nil || shop.CodeOf(err) == shop.CodeNotFound) {
+			return v.redirect(wish{}.queueURL(l.Sale))
+		}
+		form.turnEnds = standing.TurnEndsAt
+	}
+	return v.show(status, checkoutPage(v.page, form))
+}
+
+// price works out the total, without the coupon or the address if that one is refused.
+func (v *visit) price(form *till) (err error) {
+	estimate := shop.Estimate{Coupon: form.coupon}
+	if form.address.Country != "" {
+		estimate.Address = &shop.Address{Country: form.address.Country, Region: form.address.Region}
+	}
+	for {
+		form.cart, err = v.app.Cart(v.ctx, v.Caller, estimate)
+		switch code := shop.CodeOf(err); {
+		case code == shop.CodeCouponUnavailable && estimate.Coupon != "":
+			estimate.Coupon, form.whyNot = "", v.explain(refusalIn(err))
+		case code == shop.CodeInvalid && estimate.Address != nil:
+			if estimate.Address = nil; form.address.Region != "" {
+				form.whyNot = v.explain(refusalIn(err))
+			}
+		default:
+			form.priced = estimate.Address != nil || !v.NeedsAddress()
+			return err
+		}
+	}
+}
+
+func (v *visit) typedTill() till {
+	return till{
+		key: cmp.Or(v.Key, rand.Text()), email: v.field("email"), address: v.address(),
+		coupon: shop.CouponCode(v.field("coupon")), method: shop.Method(v.field("payment")),
+	}
+}
+
+func (v *visit) placeOrder() error {
+	form := v.typedTill()
+	// Nothing is ordered at a total that the shopper has not seen.
+	seen, err := strconv.ParseInt(v.field("expected_total"), 10, 64)
+	if err != nil || v.partial() || v.r.Form.Has("update") {
+		return v.showCheckout(http.StatusOK, form)
+	}
+	checkout := shop.Checkout{Email: form.email, Coupon: form.coupon, Payment: form.method, ExpectedTotal: new(shop.Money(seen)), Language: v.Tag}
+	if !blank(form.address) || v.NeedsAddress() || form.method == shop.CashOnDelivery {
+		checkout.Address = &form.address
+	}
+	switch {
+	case shop.LoginOf(form.email).Validate() != nil:
+		form.why.Text = v.T("problem.email")
+	case checkout.Address != nil && !deliverable(form.address):
+		form.why.Text = v.T("problem.address")
+	case !v.app.On(shop.FeatureOrderResult):
+		return v.placeOrderLater(checkout, form)
+	default:
+		order, err := v.app.CheckOut(v.ctx, &v.Request, checkout)
+		return v.afterCheckout(order.ID, err, form)
+	}
+	return v.showCheckout(http.StatusUnprocessableEntity, form)
+}
+
+func (v *visit) afterCheckout(order shop.ID, err error, form till) error {
+	refusal := refusalIn(err)
+	switch {
+	case err == nil:
+		return v.redirect(orderPath(order))
+	case refusal == nil:
+		return err
+	case refusal.Code == shop.CodeCartEmpty && refusal.Order != 0:
+		return v.redirect(orderPath(refusal.Order))
+	case refusal.Code == shop.CodeKeyReused: // the form has made its order, and was changed afterwards
+		return v.redirect("/orders")
+	case refusal.Code == shop.CodeNotAdmitted:
+		return v.redirect(wish{}.queueURL(refusal.Sale))
+	}
+	if form.why = v.explain(refusal); refusal.SKU != "" && form.why.Link == "" {
+		form.why.Link, form.why.LinkText = "/cart", v.T("cart.title")
+	}
+	return v.showCheckout(api.StatusOf(refusal.Code), form)
+}

@@ -1,0 +1,86 @@
+package storefront
+
+import (
+	"net/http"
+	"strings"
+	"time"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/shop"
+	"doorbuster/internal/web"
+)
+
+// These pages need no cookie, only the order's payment URL, so they also serve a shop that brings its own storefront.
+
+func (v *visit) paymentLink() app.PaymentLink {
+	return app.PaymentLink{Order: v.id(), Token: v.r.PathValue("token")}
+}
+
+func (v *visit) payPath() string { return app.PayPath + v.id().String() + "/" + v.r.PathValue("token") }
+
+func (v *visit) pay() error {
+	switch at, err := v.app.OpenPayment(v.ctx, v.paymentLink()); {
+	case err != nil:
+		return err
+	case at.Step == shop.StepPay:
+		return v.redirect(at.Next)
+	case at.Step == shop.StepDone:
+		return v.showOutcome(at)
+	case at.Step == shop.StepRefused:
+		return v.show(http.StatusConflict, paymentPage(v.page, at.Order, "warning", v.T("pay.refused"), note{Text: v.T("pay.refused_text"), Link: v.payPath(), LinkText: v.T("nav.retry")}))
+	default:
+		return v.awaitGateway(at.Order, v.T("pay.waiting"), note{Text: v.T("pay.waiting_text")})
+	}
+}
+
+func (v *visit) returnFromPaying() error {
+	switch at, err := v.app.ReturnFromPayment(v.ctx, v.paymentLink()); {
+	case err != nil:
+		return err
+	case at.Unconfirmed():
+		return v.awaitGateway(at.Order, v.T("pay.confirming"), note{Text: v.T("pay.confirming_text"), Link: v.payPath(), LinkText: v.T("pay.not_yet")})
+	case at.Step == shop.StepDone:
+		return v.showOutcome(at)
+	default:
+		return v.show(http.StatusOK, paymentPage(v.page, at.Order, "warning", v.T("pay.failed"), note{Text: v.T("pay.failed_text"), Link: v.payPath(), LinkText: v.T("nav.retry")}))
+	}
+}
+
+// awaitGateway loads itself again: less often as the wait grows, because a long wait means a crowd.
+func (v *visit) awaitGateway(order *shop.Order, title string, text note) error {
+	v.refreshIn(min(2*time.Second+time.Since(order.CreatedAt)/10, 10*time.Second))
+	return v.show(http.StatusAccepted, paymentPage(v.page, order, "clock", title, text))
+}
+
+// showOutcome tells someone who has only the payment URL no more than the order's status and total.
+func (v *visit) showOutcome(at app.Visit) error {
+	if at.Next != "" {
+		return v.redirect(at.Next)
+	}
+	if v.Shopper != "" {
+		if _, err := v.app.Order(v.ctx, v.Caller, at.Order.ID); err == nil {
+			return v.redirect(orderPath(at.Order.ID))
+		}
+	}
+	return v.show(http.StatusOK, paymentPage(v.page, at.Order, statusIcon(at.Order.Status), v.T("order."+string(at.Order.Status)), note{Text: v.outlook(at.Order)}))
+}
+
+func (v *visit) testPayment() error {
+	switch at, err := v.app.TestPayment(v.ctx, v.paymentLink(), nil); {
+	case err != nil:
+		return err
+	case at.Step != shop.StepPay:
+		return v.redirect(v.payPath())
+	default:
+		// Browsers hold the redirects after a form to this too, and the shop's return URL may be another site.
+		v.w.Header().Set("Content-Security-Policy", strings.Replace(web.ContentPolicy, "form-action 'self'", "form-action *", 1))
+		return v.show(http.StatusOK, testPaymentPage(v.page, at.Order))
+	}
+}
+
+func (v *visit) decideTestPayment() error {
+	if _, err := v.app.TestPayment(v.ctx, v.paymentLink(), new(v.field("choice") == "pay")); err != nil {
+		return err
+	}
+	return v.redirect(v.payPath() + app.ReturnPage)
+}

@@ -1,0 +1,198 @@
+package storefront
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+)
+
+const (
+	fewLeft    = 10 // from here down, a page says how many
+	maxPills   = 24 // more variants than this are a list to pick from
+	maxRelated = 4
+)
+
+func productPath(handle shop.Handle) string { return "/products/" + url.PathEscape(string(handle)) }
+
+// An offer sums up a product's variants.
+type offer struct {
+	shop.Listing
+	lead            shop.ListedVariant // the cheapest that can be had, whose price is shown
+	available, held int64
+	pricesDiffer    bool
+	sale            *shop.Offer
+}
+
+func offerOf(product shop.Listing) offer {
+	o := offer{Listing: product}
+	for i, variant := range product.Variants {
+		inStock, leadInStock := variant.Available > 0, o.lead.Available > 0
+		if i == 0 || inStock && !leadInStock || inStock == leadInStock && variant.Price < o.lead.Price {
+			o.lead = variant
+		}
+		o.available, o.held = o.available+variant.Available, o.held+variant.Held
+		o.pricesDiffer = o.pricesDiffer || variant.Price != product.Variants[0].Price
+		o.sale = cmp.Or(o.sale, variant.Sale)
+	}
+	o.sale = cmp.Or(o.lead.Sale, o.sale)
+	return o
+}
+
+func begun(rules shop.SaleRules) bool { return !time.Now().Before(rules.StartsAt) }
+
+func queued(variant shop.ListedVariant) bool {
+	return variant.Sale != nil && variant.Sale.WaitingRoom != nil
+}
+
+// obtainable reports whether a variant can go in a cart, or is worth queueing for.
+func obtainable(variant shop.ListedVariant) bool {
+	return variant.Available > 0 || variant.Held > 0 && queued(variant)
+}
+
+// picked is the variant that the form starts on, or nil if none can be had.
+func (o offer) picked() *shop.ListedVariant {
+	if o.lead.Available > 0 {
+		return &o.lead
+	}
+	if at := slices.IndexFunc(o.Variants, obtainable); at >= 0 {
+		return &o.Variants[at]
+	}
+	return nil
+}
+
+// startsIn is how long until the page changes by itself, or zero if it will not soon.
+func (o offer) startsIn() time.Duration {
+	if o.sale == nil || begun(o.sale.SaleRules) || time.Until(o.sale.StartsAt) > 24*time.Hour {
+		return 0
+	}
+	return time.Until(o.sale.StartsAt) + 2*time.Second
+}
+
+func (o offer) optionName(p page) string {
+	return cmp.Or(strings.Join(o.Options, " / "), p.T("product.option"))
+}
+
+func variantName(variant shop.ListedVariant) string {
+	return cmp.Or(strings.Join(variant.Options, " / "), string(variant.SKU))
+}
+
+// remark is what sets a variant apart, besides its name.
+func (o offer) remark(p page, variant shop.ListedVariant) string {
+	switch {
+	case variant.Available == 0:
+		return p.stockLabel(0, variant.Held)
+	case o.pricesDiffer:
+		return p.money(variant.Price)
+	}
+	return ""
+}
+
+func (p page) stockLabel(available, held int64) string {
+	switch {
+	case available > fewLeft:
+		return p.T("stock.in")
+	case available > 0:
+		return p.shortage(available, held)
+	case held > 0:
+		return p.T("stock.held")
+	}
+	return p.T("stock.out")
+}
+
+// most is how many of a variant one shopper may order.
+func (p page) most(variant shop.ListedVariant) int64 {
+	if sale := variant.Sale; sale != nil && sale.LimitPerCustomer != nil && (begun(sale.SaleRules) || sale.LockedUntilStart || queued(variant)) {
+		return min(*sale.LimitPerCustomer, p.MaxUnitsPerVariant)
+	}
+	return p.MaxUnitsPerVariant
+}
+
+func (p page) mostOfAny(o offer) (most int64) {
+	for _, variant := range o.Variants {
+		most = max(most, p.most(variant))
+	}
+	return most
+}
+
+func (v *visit) product() error {
+	view, err := v.app.Product(v.ctx, auth.Caller{}, shop.Handle(v.r.PathValue("handle")))
+	if err != nil {
+		return err
+	}
+	return v.showShared(view, func() templ.Component {
+		var related []shop.Listing
+		if others, err := v.app.Related(v.ctx, auth.Caller{}, view.Value.Handle, maxRelated); err == nil { // the page sells without them
+			related = others.Value.Items
+		}
+		return productPage(v.page, offerOf(view.Value), related, note{})
+	})
+}
+
+func (v *visit) item() (shop.Item, error) {
+	quantity, err := strconv.ParseInt(cmp.Or(v.field("quantity"), "1"), 10, 64)
+	if err != nil {
+		return shop.Item{}, shop.Invalid("the quantity must be a whole number")
+	}
+	return shop.Item{SKU: shop.SKU(v.r.Form.Get("sku")), Quantity: quantity}, nil
+}
+
+// buy sets the cart's line, and does not add to it: a shared page has no key, so
+// that is what makes a double click harmless. An item with a queue waits for its turn first.
+func (v *visit) buy() error {
+	view, err := v.app.Product(v.ctx, auth.Caller{}, shop.Handle(v.r.PathValue("handle")))
+	if err != nil {
+		return err
+	}
+	product := view.Value
+	refuse := func(err error) error {
+		return v.showRefusal(err, func(why note) templ.Component { return productPage(v.page, offerOf(product), nil, why) })
+	}
+	item, err := v.item()
+	at := slices.IndexFunc(product.Variants, func(variant shop.ListedVariant) bool { return variant.SKU == item.SKU })
+	if err != nil || at < 0 {
+		return refuse(cmp.Or(err, shop.NoVariant(item.SKU)))
+	}
+	next := "/cart"
+	if variant := product.Variants[at]; queued(variant) {
+		standing, err := v.app.JoinQueue(v.ctx, &v.Request, variant.Sale.Sale, "")
+		if err != nil && shop.CodeOf(err) != shop.CodeForbidden { // the queue's page asks for what is missing
+			return refuse(err)
+		}
+		if standing.State != shop.QueueAdmitted {
+			return v.redirect(wish{product.Handle, item}.queueURL(variant.Sale.Sale))
+		}
+		next = "/checkout"
+	}
+	if _, err := v.app.SetInCart(v.ctx, v.Caller, item); err != nil {
+		return refuse(err)
+	}
+	return v.redirect(next)
+}
+
+func (v *visit) wishlist() error {
+	wished, err := v.app.Wishlist(v.ctx, v.Shopper, v.field("after"), pageSize)
+	if err != nil {
+		return err
+	}
+	return v.show(http.StatusOK, wishlistPage(v.page, shelf{Items: wished.Items, More: moreURL("/wishlist", url.Values{}, wished.Next)}))
+}
+
+func (v *visit) changeWishlist() error {
+	change, handle := v.app.AddWish, v.field("add")
+	if handle == "" {
+		change, handle = v.app.RemoveWish, v.field("remove")
+	}
+	if _, err := change(v.ctx, &v.Request, shop.Handle(handle), 1); err != nil {
+		return err
+	}
+	return v.redirect("/wishlist")
+}

@@ -1,0 +1,51 @@
+// Every page works without this file. It adds ticking clocks and a few conveniences.
+
+// A countdown starts from the time left by the server's clock, so a wrong clock here changes nothing.
+const [navigation] = performance.getEntriesByType("navigation");
+const loadedAt = Date.now() - (performance.now() - navigation.responseStart);
+const countdowns = document.querySelectorAll(".countdown");
+
+for (const countdown of countdowns) {
+  const end = loadedAt + Number(countdown.dataset.left);
+  const tick = () => {
+    const left = Math.max(0, Math.ceil((end - Date.now()) / 1000));
+    const two = (n) => String(Math.floor(n)).padStart(2, "0");
+    const days = left >= 86400 ? countdown.dataset.days.replace("{count}", Math.floor(left / 86400)) + " " : "";
+    const hours = left >= 3600 ? two((left / 3600) % 24) + ":" : "";
+    countdown.querySelector("b").textContent = `${days}${hours}${two((left / 60) % 60)}:${two(left % 60)}`;
+    if (left > 0) {
+      setTimeout(tick, (end - Date.now()) % 1000 || 1000);
+    } else if (!countdown.closest("[data-stay]")) {
+      setTimeout(() => location.replace(location.href.split("#")[0]), 500 + Math.random() * 1500); // a crowd must not come back as one
+    }
+  };
+  countdown.classList.add("live");
+  tick();
+}
+
+// Going back can show a stored copy of a page, whose time left is long out of date.
+if (countdowns.length > 0 && navigation.type === "back_forward" && navigation.transferSize === 0) {
+  location.reload();
+}
+
+// The total follows the fields that change it.
+document.addEventListener("change", ({ target }) => {
+  if (["country", "region", "coupon"].includes(target.name)) document.querySelector("#update")?.click();
+});
+
+// A mailed code follows a #, so that it reaches no access log.
+function readCode() {
+  const code = new URLSearchParams(location.hash.slice(1)).get("code");
+  const field = document.querySelector("input[name=code]");
+  if (code && field) field.value = code;
+}
+readCode();
+addEventListener("hashchange", readCode);
+
+// A thumbnail slides the gallery without moving the page or adding to its history.
+for (const thumb of document.querySelectorAll(".thumbs a")) {
+  thumb.addEventListener("click", (event) => {
+    event.preventDefault();
+    document.querySelector(thumb.hash).scrollIntoView({ block: "nearest" });
+  });
+}

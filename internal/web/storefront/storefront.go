@@ -1,0 +1,86 @@
+// Package storefront owns the pages that shoppers see. They call the same use
+// cases as the API, and hold no rules.
+package storefront
+
+import (
+	"embed"
+	"log/slog"
+	"net/http"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/cache"
+	"doorbuster/internal/shop"
+	"doorbuster/internal/web"
+)
+
+//go:embed shop.css shop.js
+var files embed.FS
+
+var (
+	stylesheet = web.NewAsset(files, "shop.css")
+	script     = web.NewAsset(files, "shop.js")
+)
+
+type site struct {
+	app    *app.App
+	log    *slog.Logger
+	frames frames
+	pages  *cache.Cache[pageKey, *web.Body]
+	sales  *cache.Cache[saleKey, *saleTerms]
+}
+
+// Mount returns what adds a shop's storefront to [web.New].
+func Mount(shopApp *app.App, log *slog.Logger) func(*http.ServeMux) {
+	s := &site{app: shopApp, log: log, pages: newPageCache(), sales: newSaleCache()}
+	return func(mux *http.ServeMux) {
+		web.ServeAssets(mux, stylesheet, script)
+		route := func(pattern string, who audience, answer func(*visit) error) {
+			mux.HandleFunc(pattern, s.handler(who, answer))
+		}
+		route("/", everyone, func(*visit) error { return errNoPage })
+		route("GET /{$}", everyone, (*visit).home)
+		route("GET /products", everyone, (*visit).list)
+		route("GET /search", everyone, (*visit).list)
+		route("GET /products/{handle}", everyone, (*visit).product)
+		route("GET /terms", everyone, (*visit).terms)
+		route("GET /privacy", everyone, (*visit).privacy)
+		route("GET /language/{tag}", everyone, (*visit).chooseLanguage)
+
+		route("POST /products/{handle}", shoppers, (*visit).buy)
+		route("GET /queue/{id}", shoppers, (*visit).queue)
+		route("POST /queue/{id}", shoppers, (*visit).join)
+		route("GET /cart", shoppers, (*visit).cart)
+		route("POST /cart", shoppers, (*visit).changeCart)
+		route("GET /checkout", shoppers, (*visit).checkout)
+		route("POST /checkout", shoppers, (*visit).placeOrder)
+		route("GET /checkout/{ticket}", shoppers, (*visit).awaitOrder)
+		route("GET /wishlist", shoppers, (*visit).wishlist)
+		route("POST /wishlist", shoppers, (*visit).changeWishlist)
+
+		route("GET /orders", shoppers, (*visit).orders)
+		route("GET /orders/{id}", shoppers, (*visit).order)
+		route("POST /orders/{id}", shoppers, (*visit).cancelOrder)
+		route("GET "+app.OrderPagePath+"{id}/{seal}", everyone, (*visit).linkedOrder)
+		const pay = app.PayPath + "{id}/{token}"
+		route("GET "+pay, anyone, (*visit).pay)
+		route("GET "+pay+app.ReturnPage, anyone, (*visit).returnFromPaying)
+		route("GET "+pay+app.TestPage, anyone, (*visit).testPayment)
+		route("POST "+pay+app.TestPage, anyone, (*visit).decideTestPayment)
+
+		route("GET /account", accounts, (*visit).account)
+		route("POST /account", accounts, (*visit).changeAccount)
+		route("GET "+signInPath, shoppers, showing(signInPage))
+		route("POST "+signInPath, anyone, (*visit).signIn)
+		route("GET "+signUpPath, shoppers, showing(signUpPage))
+		route("POST "+signUpPath, anyone, (*visit).signUp)
+		route("GET "+forgotPath, shoppers, showing(forgotPage))
+		route("POST "+forgotPath, anyone, (*visit).askReset)
+		// Opening a mailed link changes nothing, because mail scanners open links too.
+		route("GET "+app.ResetPath, shoppers, showing(resetPage))
+		route("POST "+app.ResetPath, anyone, (*visit).resetPassword)
+		route("GET "+app.VerifyPath, shoppers, showing(verifyPage))
+		route("POST "+app.VerifyPath, anyone, (*visit).verify)
+	}
+}
+
+var errNoPage = shop.Refuse(shop.CodeNotFound, "there is no such page")

@@ -1,0 +1,196 @@
+package storefront
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/locale"
+	"doorbuster/internal/shop"
+	"doorbuster/internal/web"
+)
+
+const (
+	maxFormBytes = 64 << 10
+	formTimeout  = 15 * time.Second
+)
+
+var (
+	shopperCookie  = web.Cookie{Name: "shopper", MaxAge: auth.TokenLifetime}
+	languageCookie = web.Cookie{Name: "language", MaxAge: 365 * 24 * time.Hour}
+)
+
+// An audience says what a route needs to know of its visitor.
+type audience int
+
+const (
+	everyone audience = iota // nothing: the shopper's cookie is not read
+	anyone                   // who they are, if they are anybody
+	shoppers                 // whoever is nobody becomes a guest
+	accounts                 // whoever has not signed in is asked to
+)
+
+// A page is what any template may know. It holds nothing of one shopper's, so
+// a template that takes only this and the catalog is safe to cache.
+type page struct {
+	*locale.Language
+	*frame
+}
+
+func (p page) money(amount shop.Money) string { return p.Money(amount, p.Currency) }
+
+func (p page) time(t time.Time) string { return p.Time(t.In(p.zone)) }
+
+// absolute makes a URL that works from another site.
+func (p page) absolute(address string) string {
+	if strings.HasPrefix(address, "/") {
+		return p.publicURL + address
+	}
+	return address
+}
+
+// A visit is one request.
+type visit struct {
+	*site
+	page
+	app.Request
+	w   http.ResponseWriter
+	r   *http.Request
+	ctx context.Context
+}
+
+func (s *site) handler(who audience, answer func(*visit) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		v := &visit{site: s, w: w, r: r, ctx: r.Context()}
+		v.frame = s.currentFrame(v.ctx)
+		v.Language = v.languages.Match(cmp.Or(languageCookie.Get(r), r.Header.Get("Accept-Language")))
+		admitted, err := v.admit(who)
+		if admitted {
+			err = answer(v)
+		}
+		if err != nil {
+			v.fail(err)
+		}
+	}
+}
+
+// admit reads the form and the cookie. Unless it admits or fails, it has redirected.
+func (v *visit) admit(who audience) (admitted bool, err error) {
+	if who == everyone {
+		return true, nil
+	}
+	if err := v.readForm(); err != nil {
+		return false, err
+	}
+	if token := shopperCookie.Get(v.r); auth.LooksLikeToken(token) {
+		if v.Caller, err = v.app.Authenticate(v.ctx, token); err != nil && shop.CodeOf(err) != shop.CodeUnauthorized {
+			return false, err
+		}
+	}
+	switch {
+	case who == accounts && v.Login == "":
+		return false, v.redirect(signInPath)
+	case who == shoppers && v.Shopper == "":
+		return v.becomeGuest()
+	}
+	return true, nil
+}
+
+func (v *visit) readForm() error {
+	if v.r.Method != http.MethodPost {
+		v.r.Form = v.r.URL.Query()
+		return nil
+	}
+	connection := http.NewResponseController(v.w)
+	_ = connection.SetReadDeadline(time.Now().Add(formTimeout)) // fails only if the sender has gone
+	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxFormBytes)
+	if err := v.r.ParseForm(); err != nil {
+		return shop.Invalid("the form could not be read, or is over %d KiB", maxFormBytes>>10)
+	}
+	v.Key = v.r.PostForm.Get("key")
+	return connection.SetReadDeadline(time.Time{})
+}
+
+// becomeGuest has a form sent again under the new cookie. Acting on it at once
+// would let a double click make two guests, each with a place in the queue.
+func (v *visit) becomeGuest() (admitted bool, err error) {
+	const again = "again"
+	token := v.app.NewGuest().Token
+	shopperCookie.Set(v.w, v.r, token)
+	if v.r.Method != http.MethodPost {
+		v.Caller, err = v.app.Authenticate(v.ctx, token)
+		return err == nil, err
+	}
+	query := v.r.URL.Query()
+	if query.Has(again) {
+		return false, v.show(http.StatusForbidden, problemPage(v.page, v.T("problem.title"), note{Text: v.T("problem.cookies")}, nil))
+	}
+	query.Set(again, "1")
+	http.Redirect(v.w, v.r, withQuery(v.r.URL.EscapedPath(), query), http.StatusTemporaryRedirect)
+	return false, nil
+}
+
+// field returns what was typed, without the spaces around it.
+func (v *visit) field(name string) string { return strings.TrimSpace(v.r.Form.Get(name)) }
+
+// id is the one in the path, or zero, which nothing has.
+func (v *visit) id() shop.ID {
+	id, _ := shop.ParseID(v.r.PathValue("id"))
+	return id
+}
+
+// show sends a page that is for this visitor alone.
+func (v *visit) show(status int, content templ.Component) error {
+	v.w.Header().Set("X-Robots-Tag", "noindex")
+	web.Render(v.w, v.r, status, content)
+	return nil
+}
+
+func (v *visit) redirect(to string) error {
+	v.w.Header().Set("Cache-Control", "no-store")
+	http.Redirect(v.w, v.r, to, http.StatusSeeOther)
+	return nil
+}
+
+// refreshIn has the browser load the page again, with or without JavaScript.
+func (v *visit) refreshIn(wait time.Duration) {
+	v.w.Header().Set("Refresh", strconv.Itoa(int(wait.Seconds())))
+}
+
+// partial reports whether htmx asks for part of a page.
+func (v *visit) partial() bool { return v.r.Header.Get("HX-Request") != "" }
+
+// done is what the form before this page has to say, if anything.
+func (v *visit) done() note {
+	if key := "done." + v.field("done"); v.Has(key) {
+		return note{Text: v.T(key), Good: true}
+	}
+	return note{}
+}
+
+func (v *visit) chooseLanguage() error {
+	languageCookie.Set(v.w, v.r, v.languages.Match(v.r.PathValue("tag")).Tag)
+	back, err := url.Parse(v.r.Referer())
+	if err != nil || back.Host != v.r.Host {
+		return v.redirect("/")
+	}
+	return v.redirect(web.LocalPath(back.RequestURI(), "/"))
+}
+
+// withQuery adds those values that are not empty to a path.
+func withQuery(path string, query url.Values) string {
+	for name := range query {
+		if query.Get(name) == "" {
+			delete(query, name)
+		}
+	}
+	return strings.TrimSuffix(path+"?"+query.Encode(), "?")
+}

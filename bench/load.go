@@ -44,6 +44,7 @@ type sample struct {
 	cpu      time.Duration // the server's own, without its database's
 	peakMiB  float64
 	deadline *deadline // optional
+	growth   *growth   // optional
 }
 
 // A deadline is something that a subject has to finish in time.

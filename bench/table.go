@@ -38,6 +38,9 @@ func (r results) print(rows []row) {
 			fmt.Print(p.Sprintf("%s %s | %.0f | **%.2fx** | %vx | %s |\n", start, row.against.name, theirs, ratio, row.atLeast, met(ratio >= row.atLeast)))
 			start = "| | |"
 		}
+		if g := ours.growth; g != nil {
+			fmt.Printf("%s memory added by %s | | **%.0f MiB** | %.0f MiB | %s |\n", start, g.what, g.miB, g.maxMiB, met(g.miB < g.maxMiB))
+		}
 		if d := ours.deadline; d != nil {
 			fmt.Printf("%s time until %s | | **%.1f s** | %.0f s | %s |\n", start, d.what, d.took.Seconds(), d.within.Seconds(), met(d.took <= d.within))
 		}

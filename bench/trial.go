@@ -65,7 +65,7 @@ func (t *trial) open(ctx context.Context) (err error) {
 	if err := t.openDatabase(ctx); err != nil {
 		return err
 	}
-	args := append([]string{"serve", "--listen=127.0.0.1:0", "--scratch", "--db", t.dbURL}, t.flags...)
+	args := append([]string{"serve", "--listen=127.0.0.1:0", "--scratch", "--trusted-proxy=127.0.0.1", "--db", t.dbURL}, t.flags...)
 	if t.withRedis {
 		redis, err := t.redisAddr(ctx)
 		if err != nil {

@@ -14,6 +14,8 @@ services:
     env_file: [{ path: node.env, required: false }]
     environment:
       DOORBUSTER_API_KEY: ${DOORBUSTER_API_KEY:?run new-env.sh}
+      # Nginx has no fixed address, but nodes publish no port, so only the containers beside them can call.
+      DOORBUSTER_TRUSTED_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
     read_only: true
     tmpfs: [/tmp]
     cap_drop: [ALL]

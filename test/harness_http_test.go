@@ -22,6 +22,7 @@ type request struct {
 	raw            string // sent if there is no body
 	token          string
 	idempotencyKey string
+	forwardedFor   string
 	prefer         string
 }
 
@@ -88,6 +89,9 @@ func (n *node) exchange(answer *reply) error {
 	}
 	if r.raw != "" {
 		outgoing.Header.Set("Content-Type", "application/json")
+	}
+	if r.forwardedFor != "" {
+		outgoing.Header.Set("X-Forwarded-For", r.forwardedFor)
 	}
 	if r.prefer != "" {
 		outgoing.Header.Set("Prefer", r.prefer)

@@ -26,9 +26,10 @@ type node struct {
 	log       strings.Builder // safe to read once exited is closed
 }
 
+// serve trusts the tests' frontProxy, and has a target that a busy machine does not pass.
 func serve(dbURL string, flags ...string) invocation {
 	args := append([]string{"serve", "--listen", "127.0.0.1:0", "--db", dbURL}, flags...)
-	return doorbuster(args...).withEnv("DOORBUSTER_API_KEY=" + operatorKey)
+	return doorbuster(args...).withEnv("DOORBUSTER_API_KEY="+operatorKey, "DOORBUSTER_TRUSTED_PROXY=127.0.0.1", "DOORBUSTER_LANE_TARGET=5s")
 }
 
 // start returns a node that is listening.
@@ -41,7 +42,7 @@ func (i invocation) start(t *testing.T) *node {
 func (i invocation) launch(t *testing.T) *node {
 	t.Helper()
 	n := &node{
-		client:    &http.Client{Timeout: patience, Transport: &http.Transport{MaxIdleConnsPerHost: 256}},
+		client:    &http.Client{Timeout: patience, Transport: &frontProxy{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}},
 		cmd:       i.command(context.Background(), t),
 		listening: make(chan string, 1),
 		exited:    make(chan struct{}),

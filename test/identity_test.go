@@ -284,12 +284,12 @@ func TestWrongPasswordsForOneAddressAreThrottled(t *testing.T) {
 	var refusals int
 	eventually(t, "the address is throttled", func() bool {
 		refusals++
-		return s.send(signIn("bo@example.com").with("password", fmt.Sprint("wrong ", refusals))).outcome() == "throttled"
+		return s.send(signIn("bo@example.com").with("password", fmt.Sprint("wrong ", refusals)).from("192.0.2.1")).outcome() == "throttled"
 	})
 	if refusals <= 20 {
 		t.Errorf("throttled at the wrong password number %d, want 20 to pass", refusals)
 	}
-	s.send(signIn("ann@example.com")).want(t, isCreated)
+	s.send(signIn("ann@example.com").from("192.0.2.1")).want(t, isCreated)
 }
 
 func TestOnlyNamedOriginsMayCallTheAPI(t *testing.T) {

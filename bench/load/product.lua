@@ -1,8 +1,9 @@
--- Everybody looks at the same product.
+-- Everybody looks at the same product. The requests are built once, from enough addresses for any rate.
 local common = require("common")
-local built
+local built, turn = {}, 0
 
 function request()
-  built = built or common.get("/products/product-1")
-  return built
+  turn = turn % 8192 + 1
+  built[turn] = built[turn] or common.get("/products/product-1")
+  return built[turn]
 end

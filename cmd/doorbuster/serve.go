@@ -29,6 +29,7 @@ type serveCmd struct {
 	clusterFlags
 	stripeFlags
 	challengeFlags
+	throttleFlags
 	backupFlags
 	CORSOrigin []api.Origin `name:"cors-origin" help:"A site whose pages may call the API, such as https://shop.example.com. Repeatable." placeholder:"ORIGIN"`
 
@@ -43,6 +44,7 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	config := app.Config{DB: c.DB, APIKey: c.APIKey, Log: log, SetUp: shop.SetUp{Currency: c.currency(), Scratch: c.Scratch}}
 	config.Outside, config.Stripe = c.outside(), c.stripe()
 	config.Challenge = challenge.Config(c.challengeFlags)
+	config.Throttles = c.throttles()
 	config.Backups = app.Backups(c.backupFlags)
 	config.Outside.PublicURL = cmp.Or(config.Outside.PublicURL, c.publicURL())
 	config.Cluster = c.cluster()

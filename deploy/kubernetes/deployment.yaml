@@ -30,6 +30,8 @@ spec:
             - name: DOORBUSTER_DB
               valueFrom:
                 secretKeyRef: { name: doorbuster, key: DOORBUSTER_DB }
+            # The ingress, or else all shoppers are throttled as one. Narrow this to its pods' range.
+            - { name: DOORBUSTER_TRUSTED_PROXY, value: "10.0.0.0/8,172.16.0.0/12,192.168.0.0/16" }
           ports:
             - { name: http, containerPort: 9999 }
           resources:

@@ -31,6 +31,7 @@ type server struct {
 
 // New returns the handler of a shop's API, its reference and its health checks.
 // Every other path goes to pages, which costs the API's own routes nothing.
+// All of it is throttled; pages may be a [Refuser].
 func New(shopApp *app.App, log *slog.Logger, version string, pages http.Handler) http.Handler {
 	s := &server{app: shopApp, log: log, mux: http.NewServeMux()}
 
@@ -62,7 +63,7 @@ func New(shopApp *app.App, log *slog.Logger, version string, pages http.Handler)
 	s.referenceRoutes()
 	s.mux.HandleFunc("/api/", s.noRoute)
 	s.mux.Handle("/", pages)
-	return s.mux
+	return s.throttle(s.mux, pages)
 }
 
 // NewServer returns an HTTP server whose limits suit the API.

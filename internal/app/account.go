@@ -5,19 +5,9 @@ import (
 	"runtime"
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"doorbuster/internal/auth"
-	"doorbuster/internal/cache"
 	"doorbuster/internal/commit"
 	"doorbuster/internal/shop"
-)
-
-// Each node allows a run of wrong passwords for an address, and then one now and again.
-const (
-	wrongPasswordRun   = 20
-	wrongPasswordEvery = 10 * time.Second
-	maxGuessedLogins   = 100_000
 )
 
 // identity is the part of an App that knows shoppers.
@@ -25,7 +15,6 @@ type identity struct {
 	accounts  *commit.Lane
 	sessions  *sessions
 	passwords *auth.Hasher
-	guesses   *cache.Cache[shop.Login, *rate.Limiter]
 
 	// Operators have their own, so that a crowd signing in cannot shut them out.
 	operatorPasswords *auth.Hasher
@@ -34,7 +23,6 @@ type identity struct {
 func (a *App) openIdentity(ctx context.Context) (err error) {
 	a.passwords = auth.NewHasher(max(1, runtime.GOMAXPROCS(0)/2))
 	a.operatorPasswords = auth.NewHasher(1)
-	a.guesses = cache.New[shop.Login](cache.Options[*rate.Limiter]{Entries: maxGuessedLogins})
 	a.sessions, err = newSessions(ctx, a.db, a.sharedTokens)
 	return err
 }
@@ -53,9 +41,6 @@ func (a *App) checkPassword(ctx context.Context, login shop.Login, password stri
 	if err := login.Validate(); err != nil {
 		return nil, err
 	}
-	if err := a.mayGuess(login); err != nil {
-		return nil, err
-	}
 	account, err := a.db.Account(ctx, login)
 	if err != nil {
 		return nil, err
@@ -64,23 +49,10 @@ func (a *App) checkPassword(ctx context.Context, login shop.Login, password stri
 	if account != nil {
 		hash = account.Password
 	}
-	if ok, err := a.passwords.Matches(ctx, hash, password); ok || err != nil {
-		return account, err
+	if err := a.tryPassword(ctx, a.passwords, login, hash, password); err != nil {
+		return nil, err
 	}
-	return nil, a.wrongGuess(login)
-}
-
-func (a *App) mayGuess(login shop.Login) error {
-	if guesses, ok := a.guesses.GetIfPresent(login); ok && guesses.Tokens() < 1 {
-		return shop.Refuse(shop.CodeThrottled, "too many wrong passwords were tried for this address; wait a moment")
-	}
-	return nil
-}
-
-func (a *App) wrongGuess(login shop.Login) error {
-	guesses, _ := a.guesses.SetIfAbsent(login, rate.NewLimiter(rate.Every(wrongPasswordEvery), wrongPasswordRun))
-	guesses.Reserve() // guesses that were sent together run up a debt
-	return shop.WrongPassword()
+	return account, nil
 }
 
 // A SignUp asks for an account.
@@ -95,6 +67,9 @@ type SignUp struct {
 func (a *App) CreateAccount(ctx context.Context, r *Request, form SignUp) (account shop.Account, err error) {
 	create := shop.CreateAccount{Email: form.Email, Name: form.Name, Language: form.Language, Verify: a.SendsMail()}
 	if err := create.Validate(); err != nil {
+		return account, err
+	}
+	if err := a.admitMail(ctx); err != nil {
 		return account, err
 	}
 	if create.Password, err = a.passwords.Hash(ctx, form.Password); err != nil {

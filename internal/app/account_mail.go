@@ -50,7 +50,7 @@ func (a *App) needMail() error {
 
 // AskVerification mails the caller a code, unless they are verified already.
 func (a *App) AskVerification(ctx context.Context, r *Request) (shop.Account, error) {
-	if err := cmp.Or(needAccount(r), a.needMail()); err != nil {
+	if err := cmp.Or(needAccount(r), a.needMail(), a.admitMail(ctx)); err != nil {
 		return shop.Account{}, err
 	}
 	return run(ctx, a.accounts, r, "ask verification", shop.AskVerification{Login: r.Login})
@@ -58,7 +58,7 @@ func (a *App) AskVerification(ctx context.Context, r *Request) (shop.Account, er
 
 // AskReset mails a code to an address that has an account. It answers the same for any other.
 func (a *App) AskReset(ctx context.Context, r *Request, email string) error {
-	if err := a.needMail(); err != nil {
+	if err := cmp.Or(a.needMail(), a.admitMail(ctx)); err != nil {
 		return err
 	}
 	_, err := run(ctx, a.accounts, r, "ask reset", shop.AskReset{Login: shop.LoginOf(email)})
@@ -91,9 +91,6 @@ func (a *App) ResetPassword(ctx context.Context, r *Request, code auth.Code, pas
 		return err
 	}
 	a.sessions.noteShopper(shop.AccountShopper(code.Account()))
-	if !r.Replayed {
-		a.guesses.Invalidate(reset.Login)
-	}
 	return a.checkReplay(ctx, r, reset.Login, password)
 }
 

@@ -32,20 +32,22 @@ type Config struct {
 	Backups   Backups
 	Challenge challenge.Config
 	Cluster   Cluster
+	Throttles Throttles
 }
 
 // An App is one shop, open for business.
 type App struct {
-	db       *store.DB
-	log      *slog.Logger
-	newID    func() shop.ID
-	keys     *keyring
-	html     *bluemonday.Policy
-	catalog  *catalog
-	watch    profileWatch
-	outside  outside
-	till     till
-	breakers *guard.Breakers
+	db        *store.DB
+	log       *slog.Logger
+	newID     func() shop.ID
+	keys      *keyring
+	html      *bluemonday.Policy
+	catalog   *catalog
+	watch     profileWatch
+	outside   outside
+	till      till
+	breakers  *guard.Breakers
+	throttles throttles
 	identity
 	queueing
 	backups backups
@@ -88,6 +90,9 @@ func Open(ctx context.Context, config Config) (*App, error) {
 }
 
 func (a *App) open(ctx context.Context, config Config) (err error) {
+	if a.throttles, err = config.Throttles.open(); err != nil {
+		return err
+	}
 	if a.keys, err = newKeyring(a.db, config.APIKey); err != nil {
 		return err
 	}
@@ -120,6 +125,9 @@ func (a *App) lane(name string) *commit.Lane {
 	limits := commit.DefaultLimits()
 	if name == "upkeep" || name == "tasks" || name == "answers" {
 		limits.Target = 0 // their work paces itself, and refusing it would only make more
+	}
+	if limits.Target > 0 && a.throttles.laneTarget > 0 {
+		limits.Target = a.throttles.laneTarget
 	}
 	lane := commit.NewLane(commit.Config{
 		Name: name, DB: a.db, NewID: a.newID, Now: time.Now, Log: a.log.With("lane", name), Limits: limits,

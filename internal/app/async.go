@@ -51,6 +51,9 @@ func later[C shop.Command[R], R any](
 	if err := command.Validate(); err != nil {
 		return "", err
 	}
+	if err := a.admitOrder(ctx, r); err != nil {
+		return "", err
+	}
 	weight := int64(max(shop.SizeOf[R](command), leastAsyncBytes))
 	if a.asyncBytes.Add(weight) > maxAsyncBytes {
 		a.asyncBytes.Add(-weight)

@@ -24,13 +24,15 @@ func buyerOf(caller auth.Caller) shop.Buyer {
 
 // Cart returns the caller's cart at the prices of the moment.
 func (a *App) Cart(ctx context.Context, caller auth.Caller, estimate shop.Estimate) (shop.Cart, error) {
-	return look(ctx, a, shop.ViewCart{Buyer: buyerOf(caller), Estimate: estimate})
+	return tryCoupon(ctx, a, estimate.Coupon, func() (shop.Cart, error) {
+		return look(ctx, a, shop.ViewCart{Buyer: buyerOf(caller), Estimate: estimate})
+	})
 }
 
 // Quote says what an order of some items would cost.
 func (a *App) Quote(ctx context.Context, caller auth.Caller, quote shop.QuoteItems) (shop.Cart, error) {
 	quote.Buyer = buyerOf(caller)
-	return look(ctx, a, quote)
+	return tryCoupon(ctx, a, quote.Coupon, func() (shop.Cart, error) { return look(ctx, a, quote) })
 }
 
 // AddToCart adds units to a line of the caller's cart.
@@ -49,9 +51,14 @@ func (a *App) SetInCart(ctx context.Context, caller auth.Caller, item shop.Item)
 
 // CheckOut turns the caller's cart into an order.
 func (a *App) CheckOut(ctx context.Context, r *Request, checkout shop.Checkout) (shop.Order, error) {
+	if err := a.admitOrder(ctx, r); err != nil {
+		return shop.Order{}, err
+	}
 	checkout.Buyer, checkout.StripeAccepts = buyerOf(r.Caller), a.till.accepts
 	return withOrderLock(ctx, a, r.Shopper, func() (shop.Order, error) {
-		return a.runOrder(ctx, a.orders, r, "check out", shop.CheckOutCart{Checkout: checkout})
+		return tryCoupon(ctx, a, checkout.Coupon, func() (shop.Order, error) {
+			return a.runOrder(ctx, a.orders, r, "check out", shop.CheckOutCart{Checkout: checkout})
+		})
 	})
 }
 

@@ -142,7 +142,6 @@ func (a *App) AcceptLink(ctx context.Context, link, email, password string) (str
 	if err != nil {
 		return "", err
 	}
-	a.guesses.Invalidate(operatorPrefix + operator.Login)
 	a.Note(ctx, OperatorCaller(operator.Login), "Chose a password")
 	return token, nil
 }
@@ -153,9 +152,6 @@ func (a *App) SignInOperator(ctx context.Context, email, password string) (strin
 	if err := login.Validate(); err != nil {
 		return "", err
 	}
-	if err := a.mayGuess(operatorPrefix + login); err != nil {
-		return "", err
-	}
 	staff, err := a.db.Staff(ctx)
 	if err != nil {
 		return "", err
@@ -164,10 +160,8 @@ func (a *App) SignInOperator(ctx context.Context, email, password string) (strin
 	if operator := staff.Operator(login); operator != nil {
 		hash = operator.Password
 	}
-	if ok, err := a.operatorPasswords.Matches(ctx, hash, password); err != nil {
+	if err := a.tryPassword(ctx, a.operatorPasswords, operatorPrefix+login, hash, password); err != nil {
 		return "", err
-	} else if !ok {
-		return "", a.wrongGuess(operatorPrefix + login)
 	}
 	token, session := a.newPass(consoleToken, SignInLifetime)
 	return token, a.db.EditStaff(func(staff *shop.Staff) error {

@@ -12,12 +12,17 @@ import (
 
 // PlaceOrder holds units for a buyer.
 func (a *App) PlaceOrder(ctx context.Context, r *Request, order shop.PlaceOrder) (shop.Order, error) {
+	if err := a.admitOrder(ctx, r); err != nil {
+		return shop.Order{}, err
+	}
 	if order.Buyer = buyerOf(r.Caller); order.Buyer.Operator && order.CustomerID != "" {
 		order.Buyer.Shopper = order.CustomerID.Shopper()
 	}
 	order.StripeAccepts = a.till.accepts
 	return withOrderLock(ctx, a, order.Buyer.Shopper, func() (shop.Order, error) {
-		return a.runOrder(ctx, a.orders, r, "place order", order)
+		return tryCoupon(ctx, a, order.Coupon, func() (shop.Order, error) {
+			return a.runOrder(ctx, a.orders, r, "place order", order)
+		})
 	})
 }
 

@@ -36,6 +36,7 @@ func (a *App) watchProfile(ctx context.Context) error {
 	ctx, a.watch.stop = context.WithCancel(context.WithoutCancel(ctx))
 	a.every(ctx, pollEvery, "poll the profile", a.pollProfile)
 	a.every(ctx, primaryProbeEvery, "probe the primary", a.probePrimary)
+	a.startThrottles(ctx)
 	return nil
 }
 

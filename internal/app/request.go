@@ -17,6 +17,8 @@ type Request struct {
 
 	// Replayed is set by the use case when its answer came from a receipt.
 	Replayed bool
+
+	admitted bool // by the throttle on orders
 }
 
 // run puts a command through a lane, once for the request's key. Receipts hold

@@ -40,7 +40,11 @@ func (a *App) OpenSession(ctx context.Context, r *Request, secret string, c Cred
 		return Session{}, shop.Invalid("send both email and password, or only customer_id, or {} for a guest")
 	case c.Customer != nil:
 		return a.admitCustomer(ctx, r, secret, *c.Customer)
-	case r.Key != "" && r.Name != "":
+	}
+	if err := a.AdmitGuest(ctx); err != nil {
+		return Session{}, err
+	}
+	if r.Key != "" && r.Name != "" {
 		return a.grant(ctx, r, secret, auth.GuestToken, shop.OpenSession{})
 	}
 	return a.NewGuest(), nil

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
+	"net/netip"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -124,13 +125,19 @@ func (c *Client) send(ctx context.Context, request call, result any) error {
 func (c *Client) attempt(ctx context.Context, call call, result any) error {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
-	url := c.urls[c.sent.Add(1)%int64(len(c.urls))]
+	n := c.sent.Add(1)
+	url := c.urls[n%int64(len(c.urls))]
 	request, err := http.NewRequestWithContext(ctx, call.method, url+call.path, bytes.NewReader(call.body))
 	if err != nil {
 		return err
 	}
 	if call.token != "" {
 		request.Header.Set("Authorization", "Bearer "+call.token)
+	}
+	if call.token != c.key {
+		// The throttles stay on, and the crowd comes from the range that is set aside for benchmarks.
+		request.Header.Set("Doorbuster-Client", netip.AddrFrom4([4]byte{198, 18, byte(n >> 8), byte(n)}).String())
+		request.Header.Set("Doorbuster-Key", c.key)
 	}
 	if call.key != "" {
 		request.Header.Set("Idempotency-Key", call.key)

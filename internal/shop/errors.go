@@ -37,6 +37,9 @@ type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
 	Facts
+
+	RetrySeconds int  `json:"-"` // if more is known than "in a moment"
+	NoSuchCoupon bool `json:"-"` // which may be a guess, as a code that has run out is not
 }
 
 // Facts are what a program needs to act on a refusal.

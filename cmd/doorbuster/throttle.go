@@ -1,0 +1,30 @@
+package main
+
+import (
+	"time"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/guard"
+)
+
+// throttleFlags say how much one client address may do.
+type throttleFlags struct {
+	TrustedProxy []guard.Proxy `help:"A proxy whose X-Forwarded-For is believed. Without it, everyone behind the proxy is throttled as one. Repeatable." placeholder:"CIDR"`
+
+	ThrottleRequests guard.Rule `help:"Requests from one address: 100/s:200 (a rate and a burst) unless set. Any throttle can be off." placeholder:"LIMIT"`
+	ThrottleGuests   guard.Rule `help:"New guests from one address: 20/s:100 unless set." placeholder:"LIMIT"`
+	ThrottleOrders   guard.Rule `help:"Orders from one address: 20/s:100 unless set." placeholder:"LIMIT"`
+	ThrottleSignIns  guard.Rule `help:"Wrong passwords from one address for one account: 20/10m unless set." placeholder:"LIMIT"`
+	ThrottleMail     guard.Rule `help:"Sign-ups, resets and verification mails from one address: 60/10m unless set." placeholder:"LIMIT"`
+	ThrottleCoupons  guard.Rule `help:"Unknown coupon codes from one address: 30/10m unless set." placeholder:"LIMIT"`
+
+	LaneTarget time.Duration `help:"The p99 that a lane keeps to by refusing what it cannot answer in time: 1s unless set." placeholder:"DURATION"`
+}
+
+func (f throttleFlags) throttles() app.Throttles {
+	return app.Throttles{
+		TrustedProxies: f.TrustedProxy, LaneTarget: f.LaneTarget,
+		Requests: f.ThrottleRequests, Guests: f.ThrottleGuests, Orders: f.ThrottleOrders,
+		SignIns: f.ThrottleSignIns, Mail: f.ThrottleMail, Coupons: f.ThrottleCoupons,
+	}
+}

@@ -1,0 +1,232 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/netip"
+	"time"
+
+	"doorbuster/internal/auth"
+	"doorbuster/internal/cache"
+	"doorbuster/internal/cluster"
+	"doorbuster/internal/guard"
+	"doorbuster/internal/shop"
+)
+
+const (
+	shareEvery = 200 * time.Millisecond
+	sweepEvery = 10 * time.Second
+
+	// An address may get wrong this many times what it may for one account, and so may an account from everywhere.
+	wideGuesses = 5
+	// After that, each address still has this many tries at the account: its owner is never locked out.
+	lastGuesses = 3
+)
+
+// Throttles say how much one client address may do. What is left zero has its default.
+type Throttles struct {
+	TrustedProxies []guard.Proxy
+
+	Requests, Guests, Orders guard.Rule // token buckets
+	SignIns, Mail, Coupons   guard.Rule // counters per window
+
+	LaneTarget time.Duration
+}
+
+// throttles are Throttles at work.
+type throttles struct {
+	proxies    []guard.Proxy
+	laneTarget time.Duration
+	keys       *cache.Cache[struct{}, map[shop.Digest]bool] // the hash of every operator key
+
+	requests, guests, orders, mail, coupons *guard.Throttle
+
+	// Wrong passwords: by one address for one account, by one address, and for one account.
+	guesses, guessesBy, guessesAt *guard.Throttle
+}
+
+func (t Throttles) open() (throttles, error) {
+	if t.LaneTarget < 0 {
+		return throttles{}, errors.New("--lane-target cannot be negative")
+	}
+	const window = 10 * time.Minute
+	// The buckets leave room for the many shoppers whom a carrier or a campus puts behind one address.
+	tight := guard.Rule{Count: 20, Period: time.Second, Burst: 100}
+	signIns := cmp.Or(t.SignIns, guard.Rule{Count: 20, Period: window})
+	wide := guard.Rule{Count: wideGuesses * signIns.Count, Period: signIns.Period, Off: signIns.Off}
+	return throttles{
+		proxies: t.TrustedProxies, laneTarget: t.LaneTarget,
+		keys: cache.New[struct{}](cache.Options[map[shop.Digest]bool]{Entries: 8, Refresh: keyRefresh, Life: keyExpiry}),
+
+		requests: guard.NewBucket("requests", cmp.Or(t.Requests, guard.Rule{Count: 100, Period: time.Second, Burst: 200})),
+		guests:   guard.NewBucket("guests", cmp.Or(t.Guests, tight)),
+		orders:   guard.NewBucket("orders", cmp.Or(t.Orders, tight)),
+		mail:     guard.NewWindow("mail", cmp.Or(t.Mail, guard.Rule{Count: 60, Period: window})),
+		coupons:  guard.NewWindow("coupons", cmp.Or(t.Coupons, guard.Rule{Count: 30, Period: window})),
+
+		guesses:   guard.NewWindow("sign_ins", signIns),
+		guessesBy: guard.NewWindow("sign_ins_by_address", wide),
+		guessesAt: guard.NewWindow("sign_ins_at_account", wide),
+	}, nil
+}
+
+func (t *throttles) all() []*guard.Throttle {
+	return []*guard.Throttle{t.requests, t.guests, t.orders, t.mail, t.coupons, t.guesses, t.guessesBy, t.guessesAt}
+}
+
+func (a *App) startThrottles(ctx context.Context) {
+	a.every(ctx, sweepEvery, "sweep throttles", func(context.Context) error {
+		for _, throttle := range a.throttles.all() {
+			throttle.Sweep()
+		}
+		return nil
+	})
+	if a.redis == nil {
+		return
+	}
+	tallies := cluster.NewTallies(a.redis)
+	a.every(ctx, shareEvery, "share throttles", func(context.Context) error {
+		for _, throttle := range a.throttles.all() {
+			_ = throttle.Share(tallies.Add) // the breaker tells of it, and each node goes on counting alone
+		}
+		return nil
+	})
+}
+
+// ThrottleStats counts what this node's throttles have refused.
+func (a *App) ThrottleStats() (stats []guard.ThrottleStats) {
+	for _, throttle := range a.throttles.all() {
+		stats = append(stats, throttle.Stats())
+	}
+	return stats
+}
+
+// TrustedProxies are those who are believed about a client's address.
+func (a *App) TrustedProxies() []guard.Proxy { return a.throttles.proxies }
+
+// IsKey reports whether a secret is an operator's key, to within a second. It
+// runs before any throttle, so made-up keys must not each cost a read. It grants nothing but that exemption.
+func (a *App) IsKey(ctx context.Context, secret string) bool {
+	if secret == "" {
+		return false
+	}
+	hash := auth.Hash(secret)
+	if outside := a.keys.outside; outside != nil && hash == outside.Hash {
+		return true
+	}
+	if !auth.LooksLikeKey(secret) {
+		return false
+	}
+	hashes, _ := a.throttles.keys.Get(ctx, struct{}{}, a.keyHashes) // without the database, Authenticate refuses it anyway
+	return hashes[hash]
+}
+
+func (a *App) keyHashes(ctx context.Context, _ struct{}) (map[shop.Digest]bool, error) {
+	keys, err := a.db.Keys(ctx)
+	hashes := make(map[shop.Digest]bool, len(keys))
+	for _, key := range keys {
+		hashes[key.Hash] = true
+	}
+	return hashes, err
+}
+
+// throttled is nil for a wait of zero.
+func throttled(wait time.Duration, what string) error {
+	if wait == 0 {
+		return nil
+	}
+	seconds := int((wait + time.Second - 1) / time.Second)
+	refusal := shop.Refuse(shop.CodeThrottled, "too many %s have come from your network; try again in %s", what, time.Duration(seconds)*time.Second)
+	refusal.RetrySeconds = seconds
+	return refusal
+}
+
+// take counts one use against the client, if ctx has one.
+func take(ctx context.Context, throttle *guard.Throttle, what string) error {
+	if client, ok := guard.Client(ctx); ok {
+		return throttled(throttle.Take(guard.KeyOf(client)), what)
+	}
+	return nil
+}
+
+// AdmitRequest counts a request against its client.
+func (a *App) AdmitRequest(client netip.Addr) error {
+	return throttled(a.throttles.requests.Take(guard.KeyOf(client)), "requests")
+}
+
+// AdmitGuest counts a new guest against the client. It goes before NewGuest.
+func (a *App) AdmitGuest(ctx context.Context) error {
+	return take(ctx, a.throttles.guests, "new visitors")
+}
+
+func (a *App) admitMail(ctx context.Context) error {
+	if !a.SendsMail() {
+		return nil
+	}
+	return take(ctx, a.throttles.mail, "requests for mail")
+}
+
+// admitOrder counts an order once, though an asynchronous one asks twice.
+func (a *App) admitOrder(ctx context.Context, r *Request) error {
+	if r.Scope != "" || r.admitted {
+		return nil
+	}
+	err := take(ctx, a.throttles.orders, "orders")
+	r.admitted = err == nil
+	return err
+}
+
+// tryCoupon runs something that may name a coupon, and counts a code that does not exist as a guess.
+func tryCoupon[R any](ctx context.Context, a *App, code shop.CouponCode, try func() (R, error)) (result R, err error) {
+	const what = "wrong coupon codes"
+	if code == "" {
+		return try()
+	}
+	client, bound := guard.Client(ctx)
+	if !bound {
+		return try()
+	}
+	if err := throttled(a.throttles.coupons.Check(guard.KeyOf(client)), what); err != nil {
+		return result, err
+	}
+	result, err = try()
+	if refusal, ok := errors.AsType[*shop.Error](err); ok && refusal.NoSuchCoupon {
+		return result, cmp.Or(take(ctx, a.throttles.coupons, what), err)
+	}
+	return result, err
+}
+
+// tryPassword returns nil if a password fits a hash, which is empty for a login
+// that has none. Only wrong ones count, and against the address that sent them,
+// so a stranger uses up nobody else's tries. A new password starts new counts.
+func (a *App) tryPassword(ctx context.Context, hasher *auth.Hasher, login shop.Login, hash shop.PasswordHash, password string) error {
+	client, bound := guard.Client(ctx)
+	t, by := &a.throttles, guard.KeyOf(client)
+	at := guard.Key([]byte(shop.DigestOf(string(login), string(hash))))
+	pair := guard.Key([]byte(shop.DigestOf(string(at[:]), string(by[:]))))
+	check := func() error {
+		if !bound {
+			return nil
+		}
+		wait := max(t.guesses.Check(pair), t.guessesBy.Check(by))
+		if wait == 0 && t.guesses.Count(pair) >= lastGuesses {
+			wait = t.guessesAt.Check(at)
+		}
+		return throttled(wait, "wrong passwords")
+	}
+	if err := check(); err != nil {
+		return err
+	}
+	right, err := hasher.Matches(ctx, hash, password)
+	// Again, so that guesses which were sent together learn nothing beyond the limit.
+	if err = cmp.Or(err, check()); err != nil || right {
+		return err
+	}
+	if bound {
+		t.guesses.Take(pair)
+		t.guessesBy.Take(by)
+		t.guessesAt.Take(at)
+	}
+	return shop.WrongPassword()
+}

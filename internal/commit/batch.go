@@ -54,7 +54,7 @@ func (l *Lane) attempt(book *shop.Book, batch []*job, awaited *shop.LockedRow) (
 		}
 	}
 
-	if book.Changes() == 0 {
+	if l.wroteNothing = book.Changes() == 0; l.wroteNothing {
 		return nil // refusals and replays rest on what is already on disk
 	}
 	return tx.Commit(book)

@@ -57,6 +57,8 @@ type Lane struct {
 	queue   chan *job
 	bytes   atomic.Int64 // in the queue
 	stopped chan struct{}
+
+	wroteNothing bool // in the last batch; only the committer uses it
 	meter   meter
 	limit   *guard.Limit // nil without a Target
 
@@ -136,7 +138,7 @@ func busy() error {
 func (l *Lane) serve() {
 	defer close(l.stopped)
 	for first := range l.queue {
-		if len(l.queue) == 0 {
+		if l.wroteNothing && len(l.queue) == 0 {
 			// Go runs a goroutine that was just woken ahead of those that are ready. Where batches
 			// write nothing, as after a sell-out, that would give almost every command its own.
 			runtime.Gosched()

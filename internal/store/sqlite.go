@@ -85,9 +85,6 @@ func openSQLite(path string, create bool) (*DB, error) {
 		}
 	}
 
-	// As durable as fsync, without waiting for the file's times. Where there is no such call, fsync stays.
-	_, _ = sqlite.Fdatasync(true)
-
 	uri := sqliteURI(absolute)
 	writer, err := sql.Open("sqlite", uri+sqliteWriter)
 	if err != nil {

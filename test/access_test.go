@@ -53,14 +53,14 @@ func (r documentedRoute) wantSoundPolicy(t *testing.T) {
 	}
 }
 
-// A visitor is someone who tries every route.
-type visitor struct {
+// A persona is someone who tries every route.
+type persona struct {
 	name, token string
 	roles       []string
 }
 
-// walk fills in each path with the names of things that exist, and returns all that the visitor was told.
-func (v visitor) walk(t *testing.T, s *testShop, routes []documentedRoute, names *strings.Replacer) string {
+// walk fills in each path with the names of things that exist, and returns all that the persona was told.
+func (v persona) walk(t *testing.T, s *testShop, routes []documentedRoute, names *strings.Replacer) string {
 	var told strings.Builder
 	for _, route := range routes {
 		r := call(route.method, regexp.MustCompile(`\{\w+\}`).ReplaceAllString(names.Replace(route.path), "1"), nil).as(v.token)
@@ -121,7 +121,7 @@ func TestEveryRouteAdmitsOnlyItsAudienceAndShowsNoOtherShopper(t *testing.T) {
 
 	// A customer's id is the operator's to choose, and so can be an account's.
 	namesake := post("/sessions", object{"customer_id": read[Account](s, get("/account").as(owner)).ID})
-	for _, v := range []visitor{
+	for _, v := range []persona{
 		{"nobody", "", nil},
 		{"a guest", s.guestToken(t), []string{"shopper"}},
 		{"a customer", tokenIn(t, s.send(namesake)), []string{"shopper"}},
@@ -132,15 +132,15 @@ func TestEveryRouteAdmitsOnlyItsAudienceAndShowsNoOtherShopper(t *testing.T) {
 			t.Errorf("%s saw what is another shopper's", v.name)
 		}
 	}
-	reader := visitor{"a read key", s.createKey("read", "read"), []string{"read"}}
+	reader := persona{"a read key", s.createKey("read", "read"), []string{"read"}}
 	if !strings.Contains(reader.walk(t, s, routes, names), private) {
 		t.Error("the walk did not reach the order, even with a key")
 	}
 	if after := belongings(); after != before {
 		t.Errorf("the shopper had\n%s\nand now has\n%s", before, after)
 	}
-	visitor{"a sell key", s.createKey("sell", "sell"), []string{"read", "sell"}}.walk(t, s, routes, names)
-	visitor{"an admin key", operatorKey, []string{"metrics", "read", "sell", "admin"}}.walk(t, s, routes, names)
+	persona{"a sell key", s.createKey("sell", "sell"), []string{"read", "sell"}}.walk(t, s, routes, names)
+	persona{"an admin key", operatorKey, []string{"metrics", "read", "sell", "admin"}}.walk(t, s, routes, names)
 }
 
 func TestWhatAShopperHasIsTheirsAloneAndSurvivesSignIn(t *testing.T) {

@@ -23,6 +23,8 @@ type cli struct {
 	Import   importCmd   `cmd:"" help:"Add and update products from a Shopify product file."`
 	Backup   backupCmd   `cmd:"" help:"Write a checked copy of a SQLite shop, while it goes on selling."`
 	Copy     copyCmd     `cmd:"" help:"Move a whole shop from SQLite to MySQL."`
+	Doctor   doctorCmd   `cmd:"" help:"Check what could spoil a sale. Takes the flags of serve."`
+	Customer customerCmd `cmd:"" help:"Export or erase a person's data."`
 	Key      keyCmd      `cmd:"" help:"Create, list and revoke operator keys."`
 	Operator operatorCmd `cmd:"" help:"Add, reset, list and remove those who use the console."`
 	Version  versionCmd  `cmd:"" help:"Print the version."`

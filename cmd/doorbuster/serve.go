@@ -38,16 +38,23 @@ type serveCmd struct {
 	LogLevel slog.Level `default:"info" help:"debug, info, warn or error."`
 }
 
-func (c *serveCmd) Run(ctx context.Context) error {
-	log := slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel}))
-	_, _ = memlimit.Set() // 90% of the container's limit; without one, Go's default stands
-	config := app.Config{DB: c.DB, APIKey: c.APIKey, Log: log, SetUp: shop.SetUp{Currency: c.currency(), Scratch: c.Scratch}}
+func (c *serveCmd) config() app.Config {
+	config := app.Config{DB: c.DB, APIKey: c.APIKey, SetUp: shop.SetUp{Currency: c.currency(), Scratch: c.Scratch}}
 	config.Outside, config.Stripe = c.outside(), c.stripe()
 	config.Challenge = challenge.Config(c.challengeFlags)
 	config.Throttles = c.throttles()
 	config.Backups = app.Backups(c.backupFlags)
 	config.Outside.PublicURL = cmp.Or(config.Outside.PublicURL, c.publicURL())
 	config.Cluster = c.cluster()
+	config.Outside.OwnTLS = len(c.Domain) > 0
+	return config
+}
+
+func (c *serveCmd) Run(ctx context.Context) error {
+	log := slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel}))
+	_, _ = memlimit.Set() // 90% of the container's limit; without one, Go's default stands
+	config := c.config()
+	config.Log = log
 	return withShop(ctx, config, func(shopApp *app.App) error {
 		listener, err := c.listen(ctx, log)
 		if err != nil {

@@ -34,6 +34,10 @@ func (s *server) throttle(next, pages http.Handler) http.Handler {
 			return
 		}
 		client := s.clientOf(r)
+		untrustedProxy := r.Header["X-Forwarded-For"] != nil && (client.IsPrivate() || client.IsLoopback()) && client == guard.ParseAddress(r.RemoteAddr)
+		if untrustedProxy {
+			s.app.SawProxy(client.String())
+		}
 		err := s.app.AdmitRequest(client)
 		if err == nil {
 			inner := r.WithContext(guard.WithClient(r.Context(), client))
@@ -41,7 +45,7 @@ func (s *server) throttle(next, pages http.Handler) http.Handler {
 			r.Pattern = inner.Pattern // for those further out, who name the request by it
 			return
 		}
-		if r.Header["X-Forwarded-For"] != nil && (client.IsPrivate() || client.IsLoopback()) && client == guard.ParseAddress(r.RemoteAddr) {
+		if untrustedProxy {
 			warning.Do(func() {
 				s.log.Warn("what looks like a proxy is being throttled as one client; if it is yours, name it in --trusted-proxy", "proxy", client)
 			})

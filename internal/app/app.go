@@ -50,7 +50,8 @@ type App struct {
 	throttles throttles
 	identity
 	queueing
-	backups backups
+	sightings sightings
+	backups   backups
 	shared
 
 	// Each lane has its own queue and committer, so a flood in one delays no other.

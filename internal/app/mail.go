@@ -21,6 +21,7 @@ import (
 // Outside says how the shop and the outside world reach each other. All of it is optional.
 type Outside struct {
 	PublicURL    string // where shoppers reach the shop
+	OwnTLS       bool   // no proxy is needed for HTTPS
 	SMTP         string // the mail server's URL
 	MailFrom     string
 	Messages     string         // a directory of message files
@@ -30,6 +31,7 @@ type Outside struct {
 // outside is Outside, checked and ready for use.
 type outside struct {
 	publicURL string
+	ownTLS    bool
 	languages *locale.Languages
 	mailer    *notify.Mailer // nil without a mail server
 	webhooks  notify.Destinations
@@ -40,6 +42,7 @@ func (o Outside) open(breakers *guard.Breakers) (ready outside, err error) {
 	if ready.languages, err = locale.Load(o.Messages); err != nil {
 		return outside{}, err
 	}
+	ready.ownTLS = o.OwnTLS
 	host := "localhost"
 	if o.PublicURL != "" {
 		u, err := url.Parse(o.PublicURL)
@@ -93,7 +96,7 @@ func (a *App) workMail(ctx context.Context, kind shop.TaskKind, write func(conte
 	}
 	a.work(ctx, task.Worker{Kind: kind, Paused: paused, Attempts: 36, Do: func(ctx context.Context, t *shop.Task) error {
 		letter, err := write(ctx, t)
-		if err != nil || letter == nil {
+		if err != nil || letter == nil || letter.To == "" { // an erased buyer has no address
 			return err
 		}
 		letter.ID = cmp.Or(letter.ID, fmt.Sprintf("mail.%s", t.ID))

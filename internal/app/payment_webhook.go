@@ -14,9 +14,12 @@ func (a *App) StripeWebhook(ctx context.Context, body []byte, signature string) 
 		return shop.Refuse(shop.CodeNotFound, "this node has no --stripe-webhook-secret")
 	}
 	news, err := a.till.stripe.ReadWebhook(body, signature)
-	switch {
-	case err != nil:
+	if err != nil {
+		a.sight(sawBadSignature, "")
 		return err
+	}
+	a.sight(sawStripeWebhook, "")
+	switch {
 	case news.Session != nil:
 		err = a.record(ctx, shop.RecordSession{SessionReport: *news.Session})
 	case news.Intent != "":

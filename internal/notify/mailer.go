@@ -155,7 +155,24 @@ type connection struct {
 	socket  net.Conn
 }
 
+// Check connects and signs in, and sends nothing.
+func (m *Mailer) Check(ctx context.Context) error {
+	c, err := m.dial(ctx)
+	if err != nil {
+		return err
+	}
+	return c.socket.Close()
+}
+
 func (m *Mailer) dialAndSend(ctx context.Context, message *mail.Msg) error {
+	c, err := m.dial(ctx)
+	if err != nil {
+		return err
+	}
+	return m.sendOn(ctx, c, message)
+}
+
+func (m *Mailer) dial(ctx context.Context) (*connection, error) {
 	c := new(connection)
 	dial := new(net.Dialer).DialContext
 	if m.implicitTLS {
@@ -171,7 +188,7 @@ func (m *Mailer) dialAndSend(ctx context.Context, message *mail.Msg) error {
 
 	var err error
 	if c.client, err = mail.NewClient(m.host, append([]mail.Option{keepSocket}, m.options...)...); err != nil {
-		return err
+		return nil, err
 	}
 	c.session, err = c.client.DialToSMTPClientWithContext(ctx)
 	release()
@@ -179,9 +196,9 @@ func (m *Mailer) dialAndSend(ctx context.Context, message *mail.Msg) error {
 		if c.socket != nil {
 			c.socket.Close()
 		}
-		return fmt.Errorf("connect to the mail server: %w", err)
+		return nil, fmt.Errorf("connect to the mail server: %w", err)
 	}
-	return m.sendOn(ctx, c, message)
+	return c, nil
 }
 
 func (m *Mailer) sendOn(ctx context.Context, c *connection, message *mail.Msg) error {

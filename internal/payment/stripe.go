@@ -87,6 +87,18 @@ func NewStripe(config StripeConfig, takeTurn TakeTurn, breakers *guard.Breakers)
 	return s
 }
 
+// Live reports whether the key moves real money.
+func (s *Stripe) Live() bool { return s.live }
+
+// Check makes one harmless call.
+func (s *Stripe) Check(ctx context.Context) error {
+	_, err := call(ctx, s, s.reads, func() (struct{}, error) {
+		params := &stripe.CheckoutSessionListParams{ListParams: stripe.ListParams{Limit: new(int64(1))}}
+		return struct{}{}, s.client.V1CheckoutSessions.List(ctx, params).Err()
+	})
+	return err
+}
+
 // Paused says for how much longer no call will be made.
 func (s *Stripe) Paused() time.Duration { return s.breaker.Paused() }
 

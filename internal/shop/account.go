@@ -48,7 +48,7 @@ type AccountRecord struct {
 
 // Honours reports whether one of the account's sessions has outlived every password change.
 func (a *AccountRecord) Honours(s *Session) bool {
-	return s.Generation == a.Generation || s.Token == a.Spared
+	return s.Shopper == a.Shopper() && (s.Generation == a.Generation || s.Token == a.Spared)
 }
 
 // WrongPassword does not say whether there is such an account.

@@ -179,9 +179,6 @@ func (db *DB) count(ctx context.Context, table string) (rows int, err error) {
 }
 
 func (db *DB) tables(ctx context.Context) (names []string, err error) {
-	err = db.read(ctx, db.listTables, nil, func(rows *sql.Rows) error {
-		names = append(names, "")
-		return rows.Scan(&names[len(names)-1])
-	})
+	err = db.read(ctx, db.listTables, nil, collect(&names))
 	return names, err
 }

@@ -46,6 +46,7 @@ func menu() []link {
 		{"Needs attention", home + "/attention"},
 		{"Controls", home + "/controls"},
 		{"Settings", home + "/settings"},
+		{"Care", home + "/care"},
 		{"Log", home + "/log"},
 	}
 }
@@ -84,6 +85,7 @@ func Mount(shopApp *app.App, log *slog.Logger, options Options) func(*http.Serve
 		web.ServeAssets(mux, stylesheet, script)
 		c.signInRoutes()
 		c.liveRoutes()
+		c.careRoutes()
 		c.journalRoutes()
 		c.page("/", func(v *visit) (templ.Component, error) {
 			if v.r.URL.Path == home+"/" {

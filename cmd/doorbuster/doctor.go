@@ -1,0 +1,32 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"text/tabwriter"
+
+	"doorbuster/internal/app"
+)
+
+// doctorCmd takes the flags of serve, so that it checks the shop as it would be served.
+type doctorCmd struct {
+	serveCmd
+}
+
+func (c *doctorCmd) Run(ctx context.Context) error {
+	return withShop(ctx, c.config(), func(shopApp *app.App) (err error) {
+		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+		for _, finding := range shopApp.Doctor(ctx) {
+			fmt.Fprintf(table, "%s\t%s\t%s\n", finding.Verdict, finding.Check, finding.Found)
+			if finding.Remedy != "" {
+				fmt.Fprintf(table, "\t\t-> %s\n", finding.Remedy)
+			}
+			if finding.Verdict == app.Problem {
+				err = errors.New("mend the problems before a sale")
+			}
+		}
+		return errors.Join(table.Flush(), err)
+	})
+}

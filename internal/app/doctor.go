@@ -1,0 +1,236 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"doorbuster/internal/machine"
+)
+
+// A Verdict says how much a finding matters.
+type Verdict string
+
+const (
+	Fine    Verdict = "ok"
+	Warning Verdict = "warning" // may be what the operator wants
+	Problem Verdict = "problem" // can lose orders, money or the sale
+)
+
+// A Finding is the result of one check before a sale.
+type Finding struct {
+	Check   string  `json:"check"`
+	Verdict Verdict `json:"verdict"`
+	Found   string  `json:"found"`
+	Remedy  string  `json:"remedy,omitzero"`
+}
+
+func fine(format string, args ...any) (Finding, error) {
+	return Finding{Verdict: Fine, Found: fmt.Sprintf(format, args...)}, nil
+}
+
+func (v Verdict) because(found, remedy string) (Finding, error) {
+	return Finding{Verdict: v, Found: found, Remedy: remedy}, nil
+}
+
+const checkTimeout = 5 * time.Second
+
+// Doctor checks what could spoil a sale, as this process is configured. It sends no mail and moves no money.
+func (a *App) Doctor(ctx context.Context) (findings []Finding) {
+	for _, check := range []struct {
+		name string
+		run  func(context.Context) (Finding, error)
+	}{
+		{"Durability", a.checkDurability}, {"Replication", a.checkReplication}, {"Disk space", a.checkDisk}, {"Clock", a.checkClock},
+		{"Public URL", a.checkPublicURL}, {"Proxy", a.checkProxy}, {"Stripe", a.checkStripe}, {"Stripe's webhooks", a.checkStripeWebhooks},
+		{"Mail", a.checkMail}, {"Open files", checkOpenFiles},
+	} {
+		limited, cancel := context.WithTimeout(ctx, checkTimeout)
+		finding, err := check.run(limited)
+		cancel()
+		if err != nil {
+			finding, _ = Problem.because(fmt.Sprintf("This could not be checked: %v.", err), "Mend that, and check again.")
+		}
+		finding.Check = check.name
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+func (a *App) checkDurability(ctx context.Context) (Finding, error) {
+	if a.db.File() != "" {
+		return fine("SQLite syncs its log at every commit.")
+	}
+	server, err := a.db.Server(ctx)
+	switch {
+	case err != nil:
+		return Finding{}, err
+	case server.NotDurable != nil:
+		return Problem.because("MySQL does not sync every commit.", fmt.Sprintf("On the server, %v.", server.NotDurable))
+	}
+	return fine("MySQL syncs its logs at every commit.")
+}
+
+func (a *App) checkReplication(ctx context.Context) (Finding, error) {
+	const useAGroup = "Run a Group Replication group of three, as in docs/deploy.md."
+	if a.db.File() != "" {
+		if a.backups.Keep <= 0 {
+			return Warning.because("The shop is one file, and backups are off.", "Leave out --backups 0, or run doorbuster backup yourself.")
+		}
+		return fine("The shop is one file, backed up to %s. Keep a copy on another machine.", a.BackupFolder())
+	}
+	switch server, err := a.db.Server(ctx); {
+	case err != nil:
+		return Finding{}, err
+	case server.Members >= 3 && server.MajorityTimeout == 0:
+		return Problem.because("A primary that is cut off from its group would block orders for ever.", "Set group_replication_unreachable_majority_timeout to a few seconds.")
+	case server.Members >= 3:
+		return fine("A group of %d members has every order before it is acknowledged.", server.Members)
+	case server.Members > 0:
+		return Warning.because(fmt.Sprintf("Only %d of the group's members are online, so one more failure stops the sale.", server.Members), "Bring the group back to three.")
+	case server.Replicas > 0:
+		return Warning.because("Replicas follow asynchronously: promoting one can lose acknowledged orders.", useAGroup)
+	}
+	return Warning.because("The server is in no group. If it is lost, so are the orders that no replica or backup has.", useAGroup)
+}
+
+func (a *App) checkDisk(ctx context.Context) (Finding, error) {
+	const gib = 1 << 30
+	if a.db.File() == "" {
+		return fine("MySQL does not report its disk. See that the server has a GiB free for every million orders.")
+	}
+	size, err := a.db.Bytes(ctx)
+	if err != nil {
+		return Finding{}, err
+	}
+	free, err := machine.FreeBytes(filepath.Dir(a.db.File()))
+	found := fmt.Sprintf("%.1f GiB is free, and the database takes %.1f GiB.", float64(free)/gib, float64(size)/gib)
+	switch {
+	case err != nil:
+		return Finding{}, err
+	case free < gib/2:
+		return Problem.because(found, "Make room now: a full disk stops the sale.")
+	case free < 2*gib+size:
+		return Warning.because(found, "Make room for a large sale and the next backup.")
+	}
+	return fine("%s", found)
+}
+
+func (a *App) checkClock(ctx context.Context) (Finding, error) {
+	const useNTP = "Keep every machine's clock in step with NTP: sales start and holds end by it."
+	last, err := a.db.LastCommit(ctx)
+	if ahead := time.Until(last); err == nil && ahead > time.Second {
+		return Problem.because(fmt.Sprintf("The shop was last changed by a clock %v ahead of this one.", ahead.Round(time.Second)), useNTP)
+	}
+	if err != nil {
+		return Finding{}, err
+	}
+	if a.db.File() != "" {
+		return fine("It is %s. Nothing in the shop is from later.", time.Now().UTC().Format(time.RFC1123))
+	}
+	switch server, err := a.db.Server(ctx); {
+	case err != nil:
+		return Finding{}, err
+	case server.Ahead.Abs() > time.Second:
+		return Problem.because(fmt.Sprintf("This clock and MySQL's differ by %v.", server.Ahead.Abs().Round(time.Millisecond)), useNTP)
+	}
+	return fine("This clock and MySQL's agree within a second.")
+}
+
+func (a *App) checkPublicURL(context.Context) (Finding, error) {
+	public, err := url.Parse(a.PublicURL())
+	if err != nil {
+		return Finding{}, err
+	}
+	address, _ := netip.ParseAddr(public.Hostname())
+	switch {
+	case public.Hostname() == "" || public.Hostname() == "localhost" || address.IsLoopback() || address.IsUnspecified():
+		return Warning.because("Links in mail and from payment pages would work only on this machine.", "Set --domain, or --public-url to where shoppers reach the shop.")
+	case public.Scheme != "https":
+		return Problem.because("Passwords and addresses would cross the network in the clear.", "Set --domain, or put a proxy with HTTPS in front and give its --public-url.")
+	}
+	return fine("Links lead to %s.", public)
+}
+
+func (a *App) checkProxy(ctx context.Context) (Finding, error) {
+	const trust = "Name your proxy in --trusted-proxy, or everyone behind it is throttled as one client."
+	for _, proxy := range a.TrustedProxies() {
+		if netip.Prefix(proxy).Bits() == 0 {
+			return Problem.because("Every address is trusted as a proxy, so anyone can dodge the throttles.", "Give --trusted-proxy only your proxies' addresses.")
+		}
+	}
+	switch seen, err := a.db.Sighting(ctx, sawProxy); {
+	case err != nil:
+		return Finding{}, err
+	case time.Since(seen.At) < time.Hour:
+		return Warning.because(fmt.Sprintf("Within the last hour %s forwarded requests, and was not trusted.", seen.Detail), trust)
+	case len(a.TrustedProxies()) > 0:
+		return fine("Forwarded addresses count only from --trusted-proxy.")
+	case !a.outside.ownTLS && strings.HasPrefix(a.PublicURL(), "https:"):
+		return Problem.because("The public URL is HTTPS, so there is a proxy in front, but none is trusted.", trust)
+	}
+	return fine("No proxy is trusted, and none has been seen.")
+}
+
+func (a *App) checkStripe(ctx context.Context) (Finding, error) {
+	stripe := a.till.stripe
+	if stripe == nil {
+		return fine("It is not set up, so shoppers cannot pay by card.")
+	}
+	switch err := stripe.Check(ctx); {
+	case err != nil:
+		return Problem.because(fmt.Sprintf("Stripe could not be used: %v.", err), "Check the secret key, and that this machine can reach Stripe.")
+	case !stripe.Live() && !a.profile().Scratch:
+		return Warning.because("The key is a test key: orders would be paid with test cards, and no money would come.", "Use the live key for a real sale.")
+	case stripe.Live() && a.profile().Scratch:
+		return Problem.because("A scratch shop has a live key, and would charge real cards.", "Use a test key here.")
+	}
+	return fine("Stripe accepts the key.")
+}
+
+func (a *App) checkStripeWebhooks(ctx context.Context) (Finding, error) {
+	if a.till.stripe == nil {
+		return fine("None are needed.")
+	}
+	good, err := a.db.Sighting(ctx, sawStripeWebhook)
+	if err != nil {
+		return Finding{}, err
+	}
+	switch bad, err := a.db.Sighting(ctx, sawBadSignature); {
+	case err != nil:
+		return Finding{}, err
+	case bad.At.After(good.At.Add(sightEvery)):
+		return Problem.because("The last webhook was refused for its signature.", "Copy the endpoint's signing secret from Stripe again, and send a test event.")
+	case good.At.IsZero():
+		return Warning.because("None has arrived yet. Without them, payments are noticed late.",
+			"Add the endpoint "+a.PublicURL()+"/api/v1/stripe/webhook at Stripe, and make a test payment.")
+	}
+	return fine("The last arrived about %v ago.", time.Since(good.At).Round(time.Minute))
+}
+
+func (a *App) checkMail(ctx context.Context) (Finding, error) {
+	mailer := a.outside.mailer
+	if mailer == nil {
+		return Warning.because("There is no mail server: buyers get no confirmation, and cannot reset a password.", "Set --smtp, or the mail server in the console.")
+	}
+	if err := mailer.Check(ctx); err != nil {
+		return Problem.because(fmt.Sprintf("The mail server could not be used: %v.", err), "Check its host, port and password.")
+	}
+	return fine("The mail server answers, and accepts the shop.")
+}
+
+func checkOpenFiles(context.Context) (Finding, error) {
+	const wanted = 65536
+	limit, err := machine.OpenFiles()
+	switch {
+	case err != nil:
+		return Finding{}, err
+	case limit < wanted:
+		return Warning.because(fmt.Sprintf("Only %d shoppers can be connected at once.", limit), "Raise the limit to 65536 or more: LimitNOFILE in a systemd unit, or ulimit -Hn.")
+	}
+	return fine("Up to %d files and connections can be open.", limit)
+}

@@ -1,0 +1,88 @@
+package app
+
+import (
+	"context"
+
+	"doorbuster/internal/commit"
+	"doorbuster/internal/shop"
+)
+
+// PersonalData is what the shop holds about one person.
+type PersonalData struct {
+	Account  *shop.Account `json:"account,omitzero"`
+	Orders   []*shop.Order `json:"orders"`
+	Cart     []shop.Item   `json:"cart"`
+	Wishlist []shop.Wish   `json:"wishlist"`
+
+	shoppers []shop.EraseShopper
+}
+
+// PersonalData finds a person's account and every order that is theirs or bears their address.
+func (a *App) PersonalData(ctx context.Context, person shop.Person) (data PersonalData, err error) {
+	if err := person.Validate(); err != nil {
+		return data, err
+	}
+	login := shop.LoginOf(person.Email)
+	account, err := a.db.Account(ctx, login)
+	if err != nil {
+		return data, err
+	}
+	if account != nil {
+		data.Account, data.shoppers = &account.Account, []shop.EraseShopper{{Shopper: account.Shopper(), Login: login}}
+	}
+	if person.Customer != "" {
+		data.shoppers = append(data.shoppers, shop.EraseShopper{Shopper: person.Customer.Shopper()})
+	}
+
+	var owners []shop.ShopperID
+	for _, s := range data.shoppers {
+		owners = append(owners, s.Shopper)
+		shopper, err := a.db.Shopper(ctx, s.Shopper)
+		if err != nil {
+			return data, err
+		}
+		if shopper != nil {
+			data.Cart = append(data.Cart, shopper.Cart...)
+		}
+		wishes, err := a.db.Wishes(ctx, s.Shopper)
+		if err != nil {
+			return data, err
+		}
+		data.Wishlist = append(data.Wishlist, wishes...)
+	}
+	data.Orders, err = a.db.OrdersOfPerson(ctx, login, owners)
+	return data, err
+}
+
+// Erase deletes what PersonalData finds, and returns that. Each step leaves the
+// later ones findable, so after an interruption it can be run again.
+func (a *App) Erase(ctx context.Context, person shop.Person) (PersonalData, error) {
+	data, err := a.PersonalData(ctx, person)
+	if err != nil {
+		return data, err
+	}
+	ids := make([]shop.ID, len(data.Orders))
+	for i, order := range data.Orders {
+		if err := order.Erasable(); err != nil {
+			return data, err
+		}
+		ids[i] = order.ID
+	}
+	for _, id := range ids {
+		if _, err := commit.Run(ctx, a.upkeep, shop.EraseOrder{OnOrder: shop.OnOrder{ID: id}}); err != nil {
+			return data, err
+		}
+	}
+	if err := a.db.Unlabel(ctx, ids); err != nil {
+		return data, err
+	}
+	for _, shopper := range data.shoppers {
+		if err := a.db.DeleteSessions(ctx, shopper.Shopper); err != nil {
+			return data, err
+		}
+		if _, err := commit.Run(ctx, a.accounts, shopper); err != nil {
+			return data, err
+		}
+	}
+	return data, nil
+}

@@ -1,0 +1,88 @@
+package console
+
+import (
+	"io"
+	"mime"
+	"net/http"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"doorbuster/internal/shop"
+)
+
+// slowAnswer is how long a backup may take to be made, or to be downloaded.
+const slowAnswer = time.Hour
+
+func careTabs() []link {
+	return []link{{"Checkup", home + "/care"}, {"Backups", home + "/care/backups"}, {"Personal data", home + "/care/people"}}
+}
+
+func (c *console) careRoutes() {
+	c.page("/care", func(v *visit) (templ.Component, error) { return checkupPage(v, c.app.Doctor(v)), nil })
+
+	c.page("/care/backups", func(v *visit) (templ.Component, error) {
+		backups, err := c.app.Backups()
+		return backupsPage(v, c.app.BackupFolder(), backups), err
+	})
+	c.actions["back-up"] = func(v *visit) (done, error) {
+		v.allow(slowAnswer)
+		return did(c.app.BackUp(v), "Made a backup.")
+	}
+	c.page("/care/backups/{name}", func(v *visit) (templ.Component, error) {
+		name := v.r.PathValue("name")
+		file, err := c.app.OpenBackup(name)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		c.app.Note(v, v.Caller, "Downloaded the backup "+name+".")
+		v.attach(name, "application/vnd.sqlite3")
+		http.ServeContent(v.w, v.r, name, time.Time{}, file)
+		return nil, nil
+	})
+
+	// The address is posted, so that it reaches no log or history; for the same reason the log's lines leave it out.
+	c.page("/care/people", func(v *visit) (templ.Component, error) {
+		if v.secret == "" {
+			return peoplePage(v), nil
+		}
+		v.attach("personal-data.json", "application/json")
+		_, _ = io.WriteString(v.w, v.secret) // fails only if the operator has gone
+		return nil, nil
+	})
+	c.actions["export-person"] = func(v *visit) (done, error) {
+		data, err := c.app.PersonalData(v, v.person())
+		if err != nil {
+			return done{}, err
+		}
+		text, err := json.Marshal(data, jsontext.WithIndent("  "))
+		return done{what: "Exported a person's data.", secret: string(text)}, err
+	}
+	c.actions["erase-person"] = func(v *visit) (done, error) {
+		if !v.flag("sure") {
+			return done{}, shop.Invalid("tick the box to confirm: erasing cannot be undone")
+		}
+		data, err := c.app.Erase(v, v.person())
+		return did(err, "Erased a person with "+plural(len(data.Orders), "order")+either(data.Account != nil, " and an account.", " and no account."))
+	}
+}
+
+func (v *visit) person() shop.Person {
+	return shop.Person{Email: v.text("email"), Customer: shop.CustomerID(v.text("customer"))}
+}
+
+// allow gives the answer longer than the server's usual limit.
+func (v *visit) allow(d time.Duration) {
+	_ = http.NewResponseController(v.w).SetWriteDeadline(time.Now().Add(d)) // fails only on a closed connection
+}
+
+// attach makes the answer a download.
+func (v *visit) attach(name, mediaType string) {
+	v.allow(slowAnswer)
+	v.w.Header().Set("Content-Type", mediaType)
+	v.w.Header().Set("Cache-Control", "no-store")
+	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+}

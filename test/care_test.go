@@ -29,6 +29,7 @@ func TestErasingAPersonLeavesTheBooksWhole(t *testing.T) {
 		s.send(own.fulfill()).want(t, isOK)
 		s.run("customer", "erase", email).wantSuccess(t)
 
+		eventually(t, "the token ends", func() bool { return !s.nodes[0].recognises(t, token) })
 		s.wantEnded(t, token)
 		s.send(signIn(email)).want(t, "unauthorized")
 		if left := strings.ToLower(string(s.send(get("/orders")).want(t, isOK).body)); strings.Contains(left, "leaving") || strings.Contains(left, "secret") {

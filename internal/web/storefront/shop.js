@@ -1,8 +1,8 @@
 // Every page works without this file. It adds ticking clocks and a few conveniences.
 
 // A countdown starts from the time left by the server's clock, so a wrong clock here changes nothing.
-const [navigation] = performance.getEntriesByType("navigation");
-const loadedAt = Date.now() - (performance.now() - navigation.responseStart);
+const [arrival] = performance.getEntriesByType("navigation");
+const loadedAt = Date.now() - (performance.now() - arrival.responseStart);
 const countdowns = document.querySelectorAll(".countdown");
 
 for (const countdown of countdowns) {
@@ -24,7 +24,7 @@ for (const countdown of countdowns) {
 }
 
 // Going back can show a stored copy of a page, whose time left is long out of date.
-if (countdowns.length > 0 && navigation.type === "back_forward" && navigation.transferSize === 0) {
+if (countdowns.length > 0 && arrival.type === "back_forward" && arrival.transferSize === 0) {
   location.reload();
 }
 

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"doorbuster/internal/app"
+	"doorbuster/internal/guard"
 	"doorbuster/internal/rehearse"
 	"doorbuster/internal/sample"
 	"doorbuster/internal/shop"
@@ -40,6 +41,8 @@ func (c *demoCmd) Run(ctx context.Context) error {
 	}
 	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
 	config := app.Config{DB: filepath.Join(dir, "demo.db"), APIKey: rand.Text(), Log: log, SetUp: shop.SetUp{Scratch: true}}
+	off := guard.Rule{Off: true} // the crowd and the visitor share one address
+	config.Throttles = app.Throttles{Requests: off, Guests: off, Orders: off}
 	err = withShop(ctx, config, func(shopApp *app.App) error {
 		sale, err := stockSampleShop(ctx, shopApp)
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"log/slog"
 	"net/http"
 
+	"doorbuster/internal/api"
 	"doorbuster/internal/app"
 	"doorbuster/internal/web"
 	"doorbuster/internal/web/console"
@@ -12,5 +13,9 @@ import (
 
 // pages returns the handler of everything that is not the API: the storefront and the console.
 func pages(shopApp *app.App, log *slog.Logger, options console.Options) http.Handler {
-	return web.New(storefront.Mount(shopApp, log), console.Mount(shopApp, log, options))
+	front := storefront.New(shopApp, log)
+	return struct {
+		http.Handler
+		api.Refuser
+	}{web.New(front.Mount, console.Mount(shopApp, log, options)), front}
 }

@@ -42,12 +42,17 @@ func New(sites ...func(*http.ServeMux)) http.Handler {
 	}
 	protected := http.NewCrossOriginProtection().Handler(mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		header := w.Header()
-		header["Content-Security-Policy"] = contentPolicy
-		header["X-Content-Type-Options"] = noSniff
-		header["Referrer-Policy"] = sameOrigin // some URLs are secrets
+		Secure(w)
 		protected.ServeHTTP(w, r)
 	})
+}
+
+// Secure sets the headers that every page has.
+func Secure(w http.ResponseWriter) {
+	header := w.Header()
+	header["Content-Security-Policy"] = contentPolicy
+	header["X-Content-Type-Options"] = noSniff
+	header["Referrer-Policy"] = sameOrigin // some URLs are secrets
 }
 
 // LocalPath returns path if a redirect to it stays on this site, and else fallback.

@@ -216,6 +216,7 @@ problem.wait_title: One moment, please
 problem.missing_title: There is nothing here
 problem.not_found: The page may have gone, or the link may not have been copied whole.
 problem.throttled: That was a little quick. Please wait a few seconds and try again.
+problem.throttled_long: There have been too many tries. Please try again in {count} min.
 problem.busy: The shop is very busy. Please try again in a few seconds.
 problem.unavailable: The shop cannot do that just now. Please try again in a few seconds.
 problem.outcome_unknown: "We could not tell whether that went through. Please try again: it will not be done twice."

@@ -216,6 +216,7 @@ problem.wait_title: 请稍候
 problem.missing_title: 页面不存在
 problem.not_found: 页面可能已失效，或链接不完整。
 problem.throttled: 操作有点频繁，请过几秒再试。
+problem.throttled_long: 尝试次数过多，请 {count} 分钟后再试。
 problem.busy: 当前访问人数较多，请过几秒再试。
 problem.unavailable: 暂时无法处理，请过几秒再试。
 problem.outcome_unknown: 暂时无法确认是否成功。请重试，不会重复提交。

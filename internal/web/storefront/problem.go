@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"doorbuster/internal/api"
 	"doorbuster/internal/app"
 	"doorbuster/internal/shop"
+	"doorbuster/internal/web"
 )
 
 // A note is something to tell the shopper. The zero note says nothing.
@@ -41,6 +43,8 @@ func (p page) explain(refusal *shop.Error) note {
 		return note{Text: p.T("problem.limit_used"), Link: "/orders", LinkText: p.T("nav.orders")}
 	case code == shop.CodeLimitReached && refusal.Order != 0:
 		return note{Text: p.T("problem.unpaid"), Link: orderPath(refusal.Order), LinkText: p.T("order.number", "id", refusal.Order.String())}
+	case code == shop.CodeThrottled && refusal.RetrySeconds > 30:
+		return note{Text: p.T("problem.throttled_long", "count", p.Number(int64(refusal.RetrySeconds+59)/60))}
 	case code == shop.CodeSwitchedOff:
 		for feature := range p.Switches {
 			if p.notice(feature, "") == refusal.Message {
@@ -107,8 +111,9 @@ func (v *visit) showRefusal(err error, form func(note) templ.Component) error {
 // fail is the page for an error that no form could show.
 func (v *visit) fail(err error) {
 	status, why := http.StatusInternalServerError, note{Text: v.T("problem.internal")}
+	retrySeconds := 2
 	if refusal := app.Refusal(err); refusal != nil {
-		status, why = api.StatusOf(refusal.Code), v.explain(refusal)
+		status, why, retrySeconds = api.StatusOf(refusal.Code), v.explain(refusal), max(retrySeconds, refusal.RetrySeconds)
 	} else if !errors.Is(err, context.Canceled) {
 		v.log.Error("page failed", "route", v.r.Pattern, "error", err)
 	}
@@ -119,11 +124,11 @@ func (v *visit) fail(err error) {
 		title = v.T("problem.missing_title")
 	case passing(status):
 		title = v.T("problem.wait_title")
-		v.w.Header().Set("Retry-After", "2")
+		v.w.Header().Set("Retry-After", strconv.Itoa(retrySeconds))
 		if v.r.Method != http.MethodPost {
 			v.refreshIn(5*time.Second + rand.N(10*time.Second)) // spread out, or the crowd comes back as one
-		} else if again = v.r.PostForm; hasPassword(again) {
-			again, why.Link, why.LinkText = nil, v.r.URL.Path, v.T("nav.retry")
+		} else if again = v.r.PostForm; again == nil || hasPassword(again) {
+			again, why.Link, why.LinkText = nil, web.LocalPath(v.r.URL.EscapedPath(), "/"), v.T("nav.retry")
 		}
 	}
 	_ = v.show(status, problemPage(v.page, title, why, again)) // it never fails

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"log/slog"
 	"net/http"
+	"strings"
 
 	"doorbuster/internal/app"
 	"doorbuster/internal/cache"
@@ -29,58 +30,75 @@ type site struct {
 	sales  *cache.Cache[saleKey, *saleTerms]
 }
 
-// Mount returns what adds a shop's storefront to [web.New].
-func Mount(shopApp *app.App, log *slog.Logger) func(*http.ServeMux) {
-	s := &site{app: shopApp, log: log, pages: newPageCache(), sales: newSaleCache()}
-	return func(mux *http.ServeMux) {
-		web.ServeAssets(mux, stylesheet, script)
-		route := func(pattern string, who audience, answer func(*visit) error) {
-			mux.HandleFunc(pattern, s.handler(who, answer))
+// A Storefront is one shop's pages.
+type Storefront struct{ site *site }
+
+// New returns a shop's storefront.
+func New(shopApp *app.App, log *slog.Logger) Storefront {
+	return Storefront{&site{app: shopApp, log: log, pages: newPageCache(), sales: newSaleCache()}}
+}
+
+// Refuse answers a request that was turned away before it reached any page.
+func (s Storefront) Refuse(w http.ResponseWriter, r *http.Request, err error) {
+	web.Secure(w)
+	s.site.handler(everyone, func(v *visit) error {
+		// No page of ours may hold another site's form, or one of the console's, which can have secrets.
+		if r.Header.Get("Sec-Fetch-Site") == "same-origin" && !strings.HasPrefix(r.URL.Path, "/console") {
+			_ = v.readForm() // only to offer to send it again
 		}
-		route("/", everyone, func(*visit) error { return errNoPage })
-		route("GET /{$}", everyone, (*visit).home)
-		route("GET /products", everyone, (*visit).list)
-		route("GET /search", everyone, (*visit).list)
-		route("GET /products/{handle}", everyone, (*visit).product)
-		route("GET /terms", everyone, (*visit).terms)
-		route("GET /privacy", everyone, (*visit).privacy)
-		route("GET /language/{tag}", everyone, (*visit).chooseLanguage)
+		return err
+	})(w, r)
+}
 
-		route("POST /products/{handle}", shoppers, (*visit).buy)
-		route("GET /queue/{id}", shoppers, (*visit).queue)
-		route("POST /queue/{id}", shoppers, (*visit).join)
-		route("GET /cart", shoppers, (*visit).cart)
-		route("POST /cart", shoppers, (*visit).changeCart)
-		route("GET /checkout", shoppers, (*visit).checkout)
-		route("POST /checkout", shoppers, (*visit).placeOrder)
-		route("GET /checkout/{ticket}", shoppers, (*visit).awaitOrder)
-		route("GET /wishlist", shoppers, (*visit).wishlist)
-		route("POST /wishlist", shoppers, (*visit).changeWishlist)
-
-		route("GET /orders", shoppers, (*visit).orders)
-		route("GET /orders/{id}", shoppers, (*visit).order)
-		route("POST /orders/{id}", shoppers, (*visit).cancelOrder)
-		route("GET "+app.OrderPagePath+"{id}/{seal}", everyone, (*visit).linkedOrder)
-		const pay = app.PayPath + "{id}/{token}"
-		route("GET "+pay, anyone, (*visit).pay)
-		route("GET "+pay+app.ReturnPage, anyone, (*visit).returnFromPaying)
-		route("GET "+pay+app.TestPage, anyone, (*visit).testPayment)
-		route("POST "+pay+app.TestPage, anyone, (*visit).decideTestPayment)
-
-		route("GET /account", accounts, (*visit).account)
-		route("POST /account", accounts, (*visit).changeAccount)
-		route("GET "+signInPath, shoppers, showing(signInPage))
-		route("POST "+signInPath, anyone, (*visit).signIn)
-		route("GET "+signUpPath, shoppers, showing(signUpPage))
-		route("POST "+signUpPath, anyone, (*visit).signUp)
-		route("GET "+forgotPath, shoppers, showing(forgotPage))
-		route("POST "+forgotPath, anyone, (*visit).askReset)
-		// Opening a mailed link changes nothing, because mail scanners open links too.
-		route("GET "+app.ResetPath, shoppers, showing(resetPage))
-		route("POST "+app.ResetPath, anyone, (*visit).resetPassword)
-		route("GET "+app.VerifyPath, shoppers, showing(verifyPage))
-		route("POST "+app.VerifyPath, anyone, (*visit).verify)
+// Mount adds the storefront's routes, for [web.New].
+func (s Storefront) Mount(mux *http.ServeMux) {
+	web.ServeAssets(mux, stylesheet, script)
+	route := func(pattern string, who audience, answer func(*visit) error) {
+		mux.HandleFunc(pattern, s.site.handler(who, answer))
 	}
+	route("/", everyone, func(*visit) error { return errNoPage })
+	route("GET /{$}", everyone, (*visit).home)
+	route("GET /products", everyone, (*visit).list)
+	route("GET /search", everyone, (*visit).list)
+	route("GET /products/{handle}", everyone, (*visit).product)
+	route("GET /terms", everyone, (*visit).terms)
+	route("GET /privacy", everyone, (*visit).privacy)
+	route("GET /language/{tag}", everyone, (*visit).chooseLanguage)
+
+	route("POST /products/{handle}", shoppers, (*visit).buy)
+	route("GET /queue/{id}", shoppers, (*visit).queue)
+	route("POST /queue/{id}", shoppers, (*visit).join)
+	route("GET /cart", shoppers, (*visit).cart)
+	route("POST /cart", shoppers, (*visit).changeCart)
+	route("GET /checkout", shoppers, (*visit).checkout)
+	route("POST /checkout", shoppers, (*visit).placeOrder)
+	route("GET /checkout/{ticket}", shoppers, (*visit).awaitOrder)
+	route("GET /wishlist", shoppers, (*visit).wishlist)
+	route("POST /wishlist", shoppers, (*visit).changeWishlist)
+
+	route("GET /orders", shoppers, (*visit).orders)
+	route("GET /orders/{id}", shoppers, (*visit).order)
+	route("POST /orders/{id}", shoppers, (*visit).cancelOrder)
+	route("GET "+app.OrderPagePath+"{id}/{seal}", everyone, (*visit).linkedOrder)
+	const pay = app.PayPath + "{id}/{token}"
+	route("GET "+pay, anyone, (*visit).pay)
+	route("GET "+pay+app.ReturnPage, anyone, (*visit).returnFromPaying)
+	route("GET "+pay+app.TestPage, anyone, (*visit).testPayment)
+	route("POST "+pay+app.TestPage, anyone, (*visit).decideTestPayment)
+
+	route("GET /account", accounts, (*visit).account)
+	route("POST /account", accounts, (*visit).changeAccount)
+	route("GET "+signInPath, shoppers, showing(signInPage))
+	route("POST "+signInPath, anyone, (*visit).signIn)
+	route("GET "+signUpPath, shoppers, showing(signUpPage))
+	route("POST "+signUpPath, anyone, (*visit).signUp)
+	route("GET "+forgotPath, shoppers, showing(forgotPage))
+	route("POST "+forgotPath, anyone, (*visit).askReset)
+	// Opening a mailed link changes nothing, because mail scanners open links too.
+	route("GET "+app.ResetPath, shoppers, showing(resetPage))
+	route("POST "+app.ResetPath, anyone, (*visit).resetPassword)
+	route("GET "+app.VerifyPath, shoppers, showing(verifyPage))
+	route("POST "+app.VerifyPath, anyone, (*visit).verify)
 }
 
 var errNoPage = shop.Refuse(shop.CodeNotFound, "there is no such page")

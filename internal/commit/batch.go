@@ -54,7 +54,8 @@ func (l *Lane) attempt(book *shop.Book, batch []*job, awaited *shop.LockedRow) (
 		}
 	}
 
-	if l.wroteNothing = book.Changes() == 0; l.wroteNothing {
+	l.wroteNothing.Store(book.Changes() == 0)
+	if book.Changes() == 0 {
 		return nil // refusals and replays rest on what is already on disk
 	}
 	return tx.Commit(book)

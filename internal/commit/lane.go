@@ -58,9 +58,9 @@ type Lane struct {
 	bytes   atomic.Int64 // in the queue
 	stopped chan struct{}
 
-	wroteNothing bool // in the last batch; only the committer uses it
-	meter   meter
-	limit   *guard.Limit // nil without a Target
+	wroteNothing atomic.Bool // in the last batch
+	meter        meter
+	limit        *guard.Limit // nil without a Target
 
 	sidings   sidings
 	waryUntil atomic.Int64 // when, in Unix nanoseconds, to go back to waiting for locks
@@ -138,7 +138,7 @@ func busy() error {
 func (l *Lane) serve() {
 	defer close(l.stopped)
 	for first := range l.queue {
-		if l.wroteNothing && len(l.queue) == 0 {
+		if l.wroteNothing.Load() && len(l.queue) == 0 {
 			// Go runs a goroutine that was just woken ahead of those that are ready. Where batches
 			// write nothing, as after a sell-out, that would give almost every command its own.
 			runtime.Gosched()

@@ -5,22 +5,26 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"doorbuster/internal/app"
 )
 
-// errorsShown keeps a file that is wrong in every row from filling the terminal.
-const errorsShown = 50
+// linesShown keeps a file that is wrong, or new, in every row from filling the terminal.
+const linesShown = 50
 
 type importCmd struct {
-	File string `arg:"" help:"A Shopify product file (CSV), with old or new headers."`
+	File string `arg:"" help:"A CSV or xlsx file: from Shopify, from WooCommerce, an export of products, or a plain sheet such as sku, title, price, stock."`
 	dbFlag
 	currencyFlag
-	DryRun     bool `help:"Say what would happen, and change nothing."`
-	SkipErrors bool `help:"Import the products that have no errors. Without this, a file with errors changes nothing."`
-	JSON       bool `name:"json" help:"Print the report as JSON."`
+	DryRun     bool   `help:"Say what would happen, and change nothing."`
+	SkipErrors bool   `help:"Import the products that have no errors. Without this, a file with errors changes nothing."`
+	SetStock   bool   `help:"Also change the stock of existing variants. Sold and held units stay out of it."`
+	CountedAt  string `help:"When the file's quantities were true: units sold since are taken off. Implies --set-stock." placeholder:"now|TIME"`
+	Location   string `help:"Which location to read of a Shopify inventory file that has several." placeholder:"NAME"`
+	JSON       bool   `name:"json" help:"Print the report as JSON."`
 }
 
 func (c *importCmd) Run(ctx context.Context) error {
@@ -29,11 +33,16 @@ func (c *importCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
 
 	return withShop(ctx, app.Config{DB: c.DB}, func(shopApp *app.App) error {
 		progress := newProgress()
-		report, err := shopApp.Import(ctx, app.Import{
-			File: file, Currency: c.currency(), DryRun: c.DryRun, SkipErrors: c.SkipErrors, Progress: progress.show,
+		report, err := shopApp.Import(ctx, &app.Request{}, app.Import{
+			File: file, Size: info.Size(), Currency: c.currency(), Location: c.Location, Progress: progress.show,
+			DryRun: c.DryRun, SkipErrors: c.SkipErrors, SetStock: c.SetStock, CountedAt: c.CountedAt,
 		})
 		progress.end()
 		if err != nil {
@@ -53,7 +62,7 @@ func (c *importCmd) Run(ctx context.Context) error {
 // verdict is an error unless the import did, or would do, what was asked.
 func (c *importCmd) verdict(report app.ImportReport) error {
 	switch {
-	case len(report.Errors) == 0 || (c.SkipErrors && report.Products > 0):
+	case !report.Failed(c.SkipErrors):
 		return nil
 	case report.Applied:
 		return errors.New("the catalog changed during the import, and the products with errors were left out")
@@ -64,30 +73,34 @@ func (c *importCmd) verdict(report app.ImportReport) error {
 }
 
 func (c *importCmd) print(report app.ImportReport) {
-	for _, problem := range report.Errors[:min(len(report.Errors), errorsShown)] {
+	for _, problem := range report.Errors[:min(len(report.Errors), linesShown)] {
 		fmt.Fprintln(os.Stderr, problem.Error())
 	}
-	if more := len(report.Errors) - errorsShown; more > 0 {
+	if more := len(report.Errors) - linesShown; more > 0 {
 		fmt.Fprintf(os.Stderr, "... and %d more; --json lists them all.\n", more)
 	}
 	if !report.Applied && c.verdict(report) != nil {
+		for _, note := range report.Notes {
+			fmt.Fprintln(os.Stderr, note)
+		}
 		return
 	}
 
-	fmt.Printf("Products: %d (%d new, %d updated, %d unchanged). Variants: %d (%d new). Prices are in %s.\n",
-		report.Products, report.Created, report.Updated, report.Unchanged, report.Variants, report.NewVariants, report.Currency)
-	if report.WithoutQuantity > 0 {
-		fmt.Printf("New variants with no quantity in the file: %d. They start at 0; adjust the inventory to sell them.\n", report.WithoutQuantity)
+	if c.DryRun {
+		for _, change := range report.Changes[:min(len(report.Changes), linesShown)] {
+			fmt.Printf("  %s: %s\n", strings.TrimSpace(fmt.Sprint(change.Handle, " ", change.SKU)), change.Change)
+		}
+		if len(report.Changes) > linesShown {
+			fmt.Println("  ... and more.")
+		}
 	}
-	if report.StockLeftAlone > 0 {
-		fmt.Printf("Quantities left alone: %d. The file differs from the shop, and an import never overwrites live stock.\n", report.StockLeftAlone)
-	}
-	if len(report.Errors) > 0 {
-		fmt.Printf("Errors: %d. Their products are left out.\n", len(report.Errors))
+	fmt.Println(strings.Join(report.Summary(), "\n"))
+	if report.StockLeftAlone > 0 && !c.SetStock && c.CountedAt == "" {
+		fmt.Println("To change them, add --set-stock.")
 	}
 	if c.DryRun {
 		fmt.Println("This was a dry run: nothing was changed.")
 	} else if report.Created+report.Updated == 0 {
-		fmt.Println("Nothing changed: the shop already has these products.")
+		fmt.Println("Nothing changed.")
 	}
 }

@@ -46,6 +46,7 @@ func New(shopApp *app.App, log *slog.Logger, version string, pages http.Handler)
 
 	s.productRoutes()
 	s.stockRoutes()
+	s.fileRoutes()
 	s.cartRoutes()
 	s.orderRoutes()
 	s.paymentRoutes()

@@ -61,6 +61,8 @@ type App struct {
 	lanes                               []*commit.Lane
 
 	asyncBytes atomic.Int64
+	importing  sync.Mutex
+	exports    atomic.Int64
 	auditing   sync.Mutex
 	background sync.WaitGroup
 	stop       context.CancelFunc

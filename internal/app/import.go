@@ -3,10 +3,12 @@ package app
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"doorbuster/internal/commit"
@@ -18,124 +20,130 @@ import (
 // some hundreds of variants. It bounds how long rows stay locked.
 const importStep = 256 << 10
 
-// longestRest is the longest that SQLite sleeps between tries at a lock.
-const longestRest = 100 * time.Millisecond
-
 // An Import is a catalog file, and how to take it in.
 type Import struct {
 	File       io.Reader
+	Size       int64         // if known, so that a file that is too large need not be read
 	Currency   shop.Currency // for a shop that has no prices yet; empty keeps the shop's
+	Location   string        // which to read of an inventory file that has several
 	DryRun     bool
 	SkipErrors bool                                // import the products that have none
+	SetStock   bool                                // of existing variants too
+	CountedAt  string                              // "now", or when the quantities were true; implies SetStock
 	Progress   func(stage string, done, total int) // in products; optional
 }
 
-// An ImportReport says what an import did or, if it was not applied, would do.
-// It counts only the products that have no errors.
-type ImportReport struct {
-	Products int             `json:"products"`
-	Variants int             `json:"variants"`
-	Errors   []sheet.Problem `json:"errors"`
-
-	Applied         bool          `json:"applied"`
-	Currency        shop.Currency `json:"currency"`
-	Created         int           `json:"created"`
-	Updated         int           `json:"updated"`
-	Unchanged       int           `json:"unchanged"`
-	NewVariants     int           `json:"new_variants"`
-	WithoutQuantity int           `json:"without_quantity"` // new variants that start at 0 because the file gives none
-	StockLeftAlone  int           `json:"stock_left_alone"` // existing variants whose quantity in the file is not what is available
+type importRun struct {
+	Import
+	app      *App
+	catalog  *sheet.Catalog
+	currency shop.Currency
+	pace     *pace
+	soldThen map[shop.SKU]int64               // nil unless it is known when the quantities were counted
+	results  map[*sheet.Product]shop.Imported // of each product's latest pass
 }
 
 // Import brings the catalog in line with a file. It tries every product before
 // it changes any, so a file with errors changes nothing. Each product is saved
 // whole, so an import that is cut short can be run again.
-func (a *App) Import(ctx context.Context, request Import) (ImportReport, error) {
-	setUp := shop.SetUp{Currency: request.Currency}
-	settings, err := a.Settings(ctx)
-	if err = cmp.Or(err, setUp.Validate()); err == nil && settings.Priced {
+func (a *App) Import(ctx context.Context, r *Request, request Import) (ImportReport, error) {
+	if !a.importing.TryLock() {
+		return ImportReport{}, shop.Refuse(shop.CodeBusy, "another import is running; try again when it has ended")
+	}
+	defer a.importing.Unlock()
+
+	began, setUp := time.Now(), shop.SetUp{Currency: request.Currency}
+	profile, err := a.db.Profile(ctx)
+	if err = cmp.Or(err, setUp.Validate()); err == nil && profile.Priced {
 		_, err = commit.Run(ctx, a.upkeep, setUp) // can only agree or refuse
 	}
 	if err != nil {
 		return ImportReport{}, err
 	}
-	currency := cmp.Or(request.Currency, settings.Currency)
-	catalog, err := sheet.Read(request.File, currency)
+	request.SetStock = request.SetStock || request.CountedAt != ""
+	job := importRun{Import: request, app: a, currency: cmp.Or(request.Currency, profile.Currency), results: map[*sheet.Product]shop.Imported{}}
+	digest, err := job.read(ctx)
 	if problem, ok := errors.AsType[sheet.Problem](err); ok {
-		return ImportReport{Currency: currency, Errors: []sheet.Problem{problem}}, nil
+		return ImportReport{Currency: job.currency, Errors: []FileProblem{FileProblem(problem)}}, nil
+	}
+	if err == nil {
+		err = job.try(ctx, profile, began)
 	}
 	if err != nil {
 		return ImportReport{}, err
 	}
-	if err := a.adoptSKUs(ctx, catalog); err != nil {
+	if request.DryRun || (len(job.catalog.Problems) > 0 && !request.SkipErrors) || len(job.catalog.Usable()) == 0 {
+		return job.report(false), nil
+	}
+
+	// A repeat finishes what the first left undone. Its "now" must be the first's, or the units sold in between would come back.
+	if began, err = run(ctx, a.upkeep, r, "import", shop.BeginImport{Request: digest, At: began}); err == nil && r.Replayed {
+		err = job.try(ctx, profile, began)
+	}
+	if err != nil {
 		return ImportReport{}, err
 	}
-
-	run := importRun{
-		app: a, catalog: catalog, progress: request.Progress, results: map[*sheet.Product]shop.Imported{},
-		giveWay: settings.Priced && a.db.HasOneWriter(), // an empty shop has no buyers
-	}
-	for _, product := range catalog.Usable() {
-		product.Draft = a.sanitised(product.Draft)
-	}
-	// The trial is in the shop's present currency: that too must stay as it is until the file has passed.
-	if err := run.pass(ctx, "Checking", catalog.Usable(), shop.ImportProduct{Currency: settings.Currency, DryRun: true}); err != nil {
-		return ImportReport{}, fmt.Errorf("the import stopped, and changed nothing: %w", err)
-	}
-	if request.DryRun || (len(catalog.Problems) > 0 && !request.SkipErrors) || len(catalog.Usable()) == 0 {
-		return run.report(currency, false), nil
-	}
-
-	changed := slices.DeleteFunc(catalog.Usable(), func(p *sheet.Product) bool { return !run.results[p].Changed })
+	changed := slices.DeleteFunc(job.catalog.Usable(), func(p *sheet.Product) bool { return !job.results[p].Changed })
 	if _, err = commit.Run(ctx, a.upkeep, setUp); err == nil {
-		err = run.pass(ctx, "Saving", changed, shop.ImportProduct{Currency: currency})
+		err = job.pass(ctx, "Saving", changed, shop.ImportProduct{Currency: job.currency})
 	}
 	if err != nil {
 		return ImportReport{}, fmt.Errorf("the import stopped part of the way; run it again to finish: %w", err)
 	}
-	return run.report(currency, true), nil
+	return job.report(true), nil
 }
 
-// adoptSKUs matches the rows that have no SKU to the variants that the shop has.
-func (a *App) adoptSKUs(ctx context.Context, catalog *sheet.Catalog) error {
-	lacking := slices.DeleteFunc(catalog.Usable(), func(p *sheet.Product) bool { return !p.LacksSKUs() })
-	for products := range slices.Chunk(lacking, 500) {
-		handles := make([]shop.Handle, len(products))
-		for i, product := range products {
-			handles[i] = product.Draft.Handle
-		}
-		existing, err := a.db.ProductsByHandle(ctx, handles)
-		if err != nil {
-			return err
-		}
-		for _, product := range products {
-			if found := existing[product.Draft.Handle]; found != nil {
-				catalog.AdoptSKUs(product, found.Choices)
+// read reads the file, and returns a digest of it and of the options.
+func (r *importRun) read(ctx context.Context) (digest string, err error) {
+	hash := sha256.New()
+	fmt.Fprintln(hash, r.Currency, r.Location, r.SkipErrors, r.SetStock, r.CountedAt)
+	r.show("Reading", 0, 0)
+	r.catalog, err = sheet.Read(io.TeeReader(r.File, hash), sheet.Options{Currency: r.currency, Location: r.Location, Size: r.Size})
+	if err != nil {
+		return "", err
+	}
+	for _, product := range r.catalog.Usable() {
+		product.Draft = r.app.sanitised(product.Draft)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)), r.catalog.Match(ctx, r.app.db)
+}
+
+// try finds out what each product would do to the shop.
+func (r *importRun) try(ctx context.Context, profile *shop.Profile, now time.Time) (err error) {
+	if r.CountedAt != "" {
+		at := now
+		if !strings.EqualFold(r.CountedAt, "now") {
+			if at, _, err = parseTime("the time of the count", r.CountedAt, profile.Brand.Location()); err != nil {
+				return err
 			}
 		}
+		if at.After(now.Add(time.Minute)) {
+			return shop.Invalid("the time of the count, %s, is in the future", at.Format(time.RFC3339))
+		}
+		if r.soldThen, err = r.app.db.SoldAt(ctx, sheet.SKUs(r.catalog.Usable()), at); err != nil {
+			return err
+		}
+	}
+	if r.pace, err = r.app.newPace(ctx); err != nil {
+		return err
+	}
+	r.pace.always = profile.Priced && r.app.db.HasOneWriter() // an empty shop has no buyers
+
+	// The trial is in the shop's present currency: that too must stay as it is until the file has passed.
+	if err := r.pass(ctx, "Checking", r.catalog.Usable(), shop.ImportProduct{Currency: profile.Currency, DryRun: true}); err != nil {
+		return fmt.Errorf("the import stopped, and changed nothing: %w", err)
 	}
 	return nil
-}
-
-type importRun struct {
-	app      *App
-	catalog  *sheet.Catalog
-	progress func(stage string, done, total int)
-	results  map[*sheet.Product]shop.Imported // of each product's latest pass
-
-	// giveWay rests after each step for as long as it took. SQLite keeps no queue
-	// for its write lock: a server polls, ever more slowly, and would never find it free.
-	giveWay bool
 }
 
 // pass runs a command for each product, a step at a time. What the shop holds
 // against a product becomes a problem of the file; any other error ends the pass.
 func (r *importRun) pass(ctx context.Context, stage string, products []*sheet.Product, command shop.ImportProduct) error {
 	for done := 0; done < len(products); {
-		start := time.Now()
 		var pending []*commit.Pending[shop.Imported]
 		for size := 0; size < importStep && done+len(pending) < len(products); size += command.Size() {
-			command.ProductDraft = products[done+len(pending)].Draft
+			product := products[done+len(pending)]
+			command.ProductDraft, command.Recounts = product.Draft, r.recounts(product)
 			pending = append(pending, commit.Submit(ctx, r.app.upkeep, command))
 		}
 		for _, p := range pending {
@@ -150,38 +158,30 @@ func (r *importRun) pass(ctx context.Context, stage string, products []*sheet.Pr
 			}
 			done++
 		}
-		if r.progress != nil {
-			r.progress(stage, done, len(products))
-		}
-		if r.giveWay && done < len(products) {
-			time.Sleep(min(time.Since(start), longestRest))
+		if r.show(stage, done, len(products)); done < len(products) {
+			if err := r.pace.rest(ctx); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func (r *importRun) report(currency shop.Currency, applied bool) ImportReport {
-	report := ImportReport{Currency: currency, Applied: applied, Errors: r.catalog.Problems}
-	slices.SortStableFunc(report.Errors, func(a, b sheet.Problem) int { return a.Row - b.Row })
-	for _, product := range r.catalog.Usable() {
-		result := r.results[product]
-		switch {
-		case result.Created:
-			report.Created++
-		case result.Changed:
-			report.Updated++
-		default:
-			report.Unchanged++
-		}
-		report.Products++
-		report.Variants += len(product.Draft.Variants)
-		report.NewVariants += len(result.NewVariants)
-		report.StockLeftAlone += len(result.StockLeftAlone)
-		for _, variant := range product.Draft.Variants {
-			if variant.Stock == nil && slices.Contains(result.NewVariants, variant.SKU) {
-				report.WithoutQuantity++
-			}
+func (r *importRun) recounts(product *sheet.Product) []shop.Recount {
+	if !r.SetStock {
+		return nil
+	}
+	recounts := make([]shop.Recount, len(product.Draft.Variants))
+	for i, variant := range product.Draft.Variants {
+		if recounts[i].Exported = product.Exported(i); r.soldThen != nil {
+			recounts[i].SoldThen = new(r.soldThen[variant.SKU])
 		}
 	}
-	return report
+	return recounts
+}
+
+func (r *importRun) show(stage string, done, total int) {
+	if r.Progress != nil {
+		r.Progress(stage, done, total)
+	}
 }

@@ -19,9 +19,26 @@ type Catalog struct {
 
 	table    *table
 	numbers  numbers
+	location string
 	products []*Product
-	byHandle map[shop.Handle]*Product
 	skuRows  map[shop.SKU]int
+	notes    []note
+	fatal    error // the first problem that every row is likely to share
+}
+
+// A note is something that the user should know, and of how many rows.
+type note struct {
+	text  string
+	count int
+}
+
+const maxNotes = 20
+
+// Options say how to read a file.
+type Options struct {
+	Currency shop.Currency // of its prices
+	Location string        // which to read, if it has several
+	Size     int64         // if known
 }
 
 // A Product is a draft, and where in the file it came from.
@@ -32,11 +49,17 @@ type Product struct {
 	origins  []origin // of each variant
 	pictures []picture
 	faulty   bool
+
+	stem  string // starts the SKUs that are made up
+	named bool   // its handle is settled
+	whole bool   // it describes a product, and not just one variant of it
+	ifNew error  // why it cannot be added, if the shop does not have it
 }
 
 type origin struct {
-	row     int
-	derived bool // the row has no SKU
+	row      int
+	derived  bool // the row has no SKU
+	exported *shop.ExportedStock
 }
 
 type picture struct {
@@ -44,19 +67,22 @@ type picture struct {
 	position int64
 }
 
-// Read reads a catalog file whose prices are in a currency. A fault in some rows
+// Read reads a catalog file, CSV or xlsx. A fault in some rows
 // is among the catalog's Problems; one that spoils the whole file is returned, as a [Problem].
-func Read(file io.Reader, currency shop.Currency) (*Catalog, error) {
+func Read(file io.Reader, options Options) (*Catalog, error) {
+	if options.Size > MaxBytes {
+		return nil, errTooLarge
+	}
 	t, err := readTable(file)
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{
-		table: t, numbers: newNumbers(currency, sync.OnceValue(t.decimalMark)),
-		byHandle: map[shop.Handle]*Product{}, skuRows: map[shop.SKU]int{},
+	c := &Catalog{table: t, numbers: newNumbers(options.Currency, sync.OnceValue(t.decimalMark)), location: options.Location, skuRows: map[shop.SKU]int{}}
+	if t.otherSheets {
+		c.note("Only the sheet %q was read", t.sheet)
 	}
-	if err := t.eachRow(func(r row) { t.format.read(c, r) }); err != nil {
-		return nil, err
+	if err := t.format.read(c); cmp.Or(err, c.fatal) != nil {
+		return nil, cmp.Or(err, c.fatal)
 	}
 	if len(c.products) == 0 && len(c.Problems) == 0 {
 		return nil, Problem{Message: "the file has a header and no products"}
@@ -78,8 +104,13 @@ func (c *Catalog) Refuse(p *Product, refusal *shop.Error) {
 	at, f := row{number: p.row}, noField
 	if i := slices.IndexFunc(p.Draft.Variants, func(v shop.VariantDraft) bool { return v.SKU == refusal.SKU }); i >= 0 {
 		at.number, f = p.origins[i].row, skuField
-		if refusal.Code == shop.CodeInvalid && p.Draft.Variants[i].Price == nil {
+		switch unpriced := refusal.Code == shop.CodeInvalid && p.Draft.Variants[i].Price == nil; {
+		case refusal.Available != nil:
+			f = quantityField
+		case unpriced && c.table.has(priceField):
 			f = priceField
+		case unpriced:
+			refusal = shop.Refuse(refusal.Code, "the shop has no variant with the SKU %q, and the file has no prices to add it with", refusal.SKU)
 		}
 	} else if p.Draft.Title == nil {
 		f = titleField
@@ -87,35 +118,31 @@ func (c *Catalog) Refuse(p *Product, refusal *shop.Error) {
 	c.check(p, at, f, refusal)
 }
 
-// LacksSKUs reports whether some of the product's SKUs were made up.
-func (p *Product) LacksSKUs() bool {
-	return slices.ContainsFunc(p.origins, func(o origin) bool { return o.derived })
+// Format names the kind of file.
+func (c *Catalog) Format() string { return c.table.format.name }
+
+// Notes say what was left out, or read in a way that the user may not expect.
+func (c *Catalog) Notes() (notes []string) {
+	for _, n := range c.notes {
+		if n.count > 0 {
+			n.text += fmt.Sprintf(": %d", n.count)
+		}
+		notes = append(notes, n.text+".")
+	}
+	return notes
 }
 
-// AdoptSKUs gives each row without a SKU that of the shop's variant with the same
-// options. Otherwise a file without that column would add a twin of every variant.
-func (c *Catalog) AdoptSKUs(p *Product, existing []shop.Choice) {
-	for i, from := range p.origins {
-		if !from.derived {
-			continue
-		}
-		variant := &p.Draft.Variants[i]
-		var matches []shop.SKU
-		for _, choice := range existing {
-			if choice.SKU == variant.SKU {
-				matches = nil
-				break
-			}
-			if _, named := c.skuRows[choice.SKU]; !named && (variant.Options == nil || slices.EqualFunc(choice.Options, variant.Options, strings.EqualFold)) {
-				matches = append(matches, choice.SKU)
-			}
-		}
-		if len(matches) > 1 {
-			c.check(p, row{number: from.row}, skuField, fmt.Errorf("the row could mean %q or %q; give its SKU", matches[0], matches[1]))
-		} else if len(matches) == 1 {
-			variant.SKU = matches[0]
-		}
+func (c *Catalog) note(format string, args ...any) {
+	c.notes = append(c.notes, note{text: fmt.Sprintf(format, args...)})
+}
+
+// tally counts one more of what a note is about.
+func (c *Catalog) tally(text string) {
+	at := slices.IndexFunc(c.notes, func(n note) bool { return n.text == text })
+	if at < 0 {
+		at, c.notes = len(c.notes), append(c.notes, note{text: text})
 	}
+	c.notes[at].count++
 }
 
 // check records an error, if there is one, and reports whether there was none.
@@ -127,17 +154,9 @@ func (c *Catalog) check(p *Product, r row, f field, err error) bool {
 	return err == nil
 }
 
-// product returns the product that a row belongs to, or nil if the row is not worth reading.
-func (c *Catalog) product(r row) *Product {
-	handle := shop.Handle(r.text(handleField))
-	p := c.byHandle[handle]
-	if p == nil {
-		p = &Product{Draft: shop.ProductDraft{Handle: handle}, row: r.number}
-		c.products, c.byHandle[handle] = append(c.products, p), p
-	}
-	if !c.check(p, r, noField, r.misshapen()) || !c.check(p, r, handleField, handle.Validate()) {
-		return nil
-	}
+func (c *Catalog) newProduct(r row, handle shop.Handle) *Product {
+	p := &Product{Draft: shop.ProductDraft{Handle: handle}, row: r.number, stem: string(handle)}
+	c.products = append(c.products, p)
 	return p
 }
 
@@ -154,14 +173,14 @@ func (c *Catalog) describe(p *Product, r row, f field, edit shop.ProductEdit) {
 // scientific matches what a spreadsheet makes of a long number.
 var scientific = regexp.MustCompile(`^\d([.,]\d+[eE]\+?|[eE]\+)\d+$`)
 
-func (c *Catalog) addVariant(p *Product, r row, options []string) {
-	variant := shop.VariantDraft{SKU: shop.SKU(r.text(skuField)), Options: options}
-	from := origin{row: r.number, derived: variant.SKU == ""}
+func (c *Catalog) addVariant(p *Product, r row, options []string, stock *int64) {
+	variant := shop.VariantDraft{SKU: shop.SKU(r.text(skuField)), Options: options, Stock: stock}
+	from := origin{row: r.number, derived: variant.SKU == "", exported: c.exported(p, r)}
 	if from.derived {
-		variant.SKU = deriveSKU(p.Draft.Handle, options)
+		variant.SKU = deriveSKU(p.stem, options)
 	}
 	switch first, taken := c.skuRows[variant.SKU]; {
-	case !from.derived && scientific.MatchString(string(variant.SKU)):
+	case !from.derived && !r.guarded(skuField) && scientific.MatchString(string(variant.SKU)):
 		c.check(p, r, skuField, fmt.Errorf("a spreadsheet has rounded this SKU to %s; format the column as text and enter it again", variant.SKU))
 	case taken && from.derived:
 		c.check(p, r, skuField, fmt.Errorf("the row has no SKU and the same options as row %d; give it a SKU", first))
@@ -177,18 +196,16 @@ func (c *Catalog) addVariant(p *Product, r row, options []string) {
 		c.check(p, r, priceField, err)
 		variant.Price = &price
 	}
-	if text := r.text(quantityField); text != "" {
-		quantity, err := c.numbers.count(text)
-		c.check(p, r, quantityField, err)
-		variant.Stock = &quantity
+	if code := r.text(currencyField); code != "" && c.fatal == nil && !strings.EqualFold(code, string(c.numbers.currency)) {
+		c.fatal = Problem{Row: r.number, Column: c.table.column(currencyField), Message: fmt.Sprintf(
+			"the file's prices are in %.10s and the shop's in %s; a shop's currency can be set only before it has prices", code, c.numbers.currency)}
 	}
 	p.Draft.Variants, p.origins = append(p.Draft.Variants, variant), append(p.origins, from)
 }
 
 // deriveSKU names a variant the same way in every file. Handles are joined with
 // hyphens, so underscores keep "shirt" in blue apart from "shirt-blue".
-func deriveSKU(handle shop.Handle, options []string) shop.SKU {
-	sku := string(handle)
+func deriveSKU(sku string, options []string) shop.SKU {
 	for _, option := range options {
 		sku += "_" + strings.Join(strings.Fields(strings.ReplaceAll(strings.ToLower(option), "/", " ")), "-")
 	}

@@ -22,7 +22,7 @@ mug,Mug,,FALSE,Title,Default Title,,0,8.00,,
 
 func drafts(t *testing.T, file string) (found []shop.ProductDraft) {
 	t.Helper()
-	catalog, err := Read(strings.NewReader(file), "USD")
+	catalog, err := Read(strings.NewReader(file), Options{Currency: "USD"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,7 +101,7 @@ func TestABadRowIsNamedAndSpoilsOnlyItsProduct(t *testing.T) {
 		"b,B,,,,1,1\nb,,,,,2,1\n":    `row 5, column "SKU": the row has no SKU and the same options as row 4`,
 		"b,B,,,B,1,1\nb,C,,,C,1,1\n": `row 5, column "Title": the handle "b" already has the title "B"`,
 	} {
-		catalog, err := Read(strings.NewReader(start+row), "USD")
+		catalog, err := Read(strings.NewReader(start+row), Options{Currency: "USD"})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -113,17 +113,18 @@ func TestABadRowIsNamedAndSpoilsOnlyItsProduct(t *testing.T) {
 
 func TestAnUnreadableFileIsRefusedWithItsCause(t *testing.T) {
 	for file, want := range map[string]string{
-		"":                                   "empty",
-		"Handle,Title\n":                     "no products",
-		"PK\x03\x04":                         "workbook",
-		"Handle,Title\na,Caf\xe9\n":          "line 2 is not UTF-8",
-		"Handle,Title\na,A\nb,\"B\nc,C\n":    "row 3: a quote",
-		"Handle,Price,Variant Price\n":       "columns 2 and 3",
-		"name,cost\nmug,8\n":                 "not a Shopify product file",
-		"Type,SKU,Name,Regular price\n":      "WooCommerce",
-		"Handle,Title,SKU,HS Code,COO,Depot": "inventory export",
+		"":                                "empty",
+		"Handle,Title\n":                  "no products",
+		"PK\x03\x04":                      "workbook",
+		"Handle,Title\na,Caf\xe9\n":       "line 2 is not UTF-8",
+		"Handle,Title\na,A\nb,\"B\nc,C\n": "row 3: a quote",
+		"Handle,Price,Variant Price\n":    "columns 2 and 3",
+		"name,cost\nmug,8\n":              "is a header",
+		"Order,Email,SKU,Quantity\n":      "export of orders",
+		"SKU,Price,Currency\na,500,JPY\n": "in JPY",
+		"Handle,SKU,COO,Depot,Shop\n":     `locations ["Depot" "Shop"]`,
 	} {
-		_, err := Read(strings.NewReader(file), "USD")
+		_, err := Read(strings.NewReader(file), Options{Currency: "USD"})
 		if _, ok := errors.AsType[Problem](err); !ok || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want a problem that names %q", file, err, want)
 		}

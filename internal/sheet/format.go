@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,28 +17,54 @@ const (
 	handleField
 	titleField
 	descriptionField
+	summaryField
 	typeField
 	categoryField
 	statusField
 	publishedField
 	skuField
 	priceField
+	salePriceField
+	currencyField
 	quantityField
+	exportedStockField
+	exportedReceivedField
 	imageField
 	imagePositionField
 	imageAltField
 	variantImageField
+	idField
+	parentField
+	customsField
+	originField
+	locationField
+	onHandField
+	newOnHandField
+	committedField
+	unavailableField
 
 	// Each of these is the first of a run, one for each option.
 	optionNameField
 	optionValueField = optionNameField + shop.MaxOptions
 )
 
+// columns are fields by header, in lower case, letters and digits only.
+type columns map[string]field
+
+func (c columns) with(more columns) columns {
+	maps.Copy(c, more)
+	return c
+}
+
 // A format is one kind of catalog file.
 type format struct {
-	columns map[string]field // by header, in lower case, letters and digits only
-	key     field            // a header has this and at least one other
-	read    func(*Catalog, row)
+	name    string
+	columns columns
+	keys    []field // a header has one of these, and at least one other field
+	read    func(*Catalog) error
+
+	bySKU     bool // rows name no handle that the shop need have, so their SKUs say which product is meant
+	stockOnly bool // options only tell variants apart, and are not to be changed
 }
 
 func (f *format) fieldOf(header string) (field, bool) {
@@ -45,27 +72,46 @@ func (f *format) fieldOf(header string) (field, bool) {
 	return found, known
 }
 
+// usualColumns are understood in every format that describes products. They include those of our own export.
+func usualColumns() columns {
+	return columns{
+		"title": titleField, "description": descriptionField, "category": categoryField, "status": statusField,
+		"sku": skuField, "variantsku": skuField,
+		"price": priceField, "variantprice": priceField, "currency": currencyField,
+		"stock": quantityField, "quantity": quantityField, "qty": quantityField,
+		"variantinventoryqty": quantityField, "inventoryquantity": quantityField,
+		plain(exportedStockHeader): exportedStockField, plain(exportedReceivedHeader): exportedReceivedField,
+		"imageurl": imageField, "imagealttext": imageAltField,
+	}
+}
+
 // formatOf returns the format that has this header, or nil if it is no header.
 func formatOf(header []string) (*format, error) {
-	has := func(name string) bool {
-		return slices.ContainsFunc(header, func(cell string) bool { return plain(cell) == name })
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(header, func(cell string) bool { return slices.Contains(names, plain(cell)) })
 	}
-	switch {
-	case has("regularprice") && !has("handle") && !has("urlhandle"):
-		return nil, Problem{Message: "this is not a Shopify product file: it looks like a WooCommerce export, which cannot be imported"}
-	case has("handle") && (has("coo") || has("location")) && !has("variantprice") && !has("price"):
-		return nil, Problem{Message: "this is not a Shopify product file: it looks like an inventory export; export from Products instead"}
+	var candidate *format
+	switch handles := has("handle", "urlhandle"); {
+	case has("order") && has("sku") && has("email", "movedat"):
+		return nil, Problem{Message: "this is an export of orders or stock movements; only products and stock can be imported"}
+	case handles && !has("variantprice", "price") &&
+		(has("coo", "hscode") || has("location") && has("available", "availablenoteditable", "onhand", "onhandcurrent", "onhandnew")):
+		candidate = shopifyInventory()
+	case handles:
+		candidate = shopifyProducts()
+	case has("regularprice") || has("type") && has("parent"):
+		candidate = wooCommerce()
+	default:
+		candidate = plainSheet()
 	}
-	for _, candidate := range []*format{shopifyProducts()} {
-		var fields []field
-		for _, name := range header {
-			if f, known := candidate.fieldOf(name); known {
-				fields = append(fields, f)
-			}
+	var fields []field
+	for _, name := range header {
+		if f, known := candidate.fieldOf(name); known {
+			fields = append(fields, f)
 		}
-		if len(fields) > 1 && slices.Contains(fields, candidate.key) {
-			return candidate, nil
-		}
+	}
+	if len(fields) > 1 && slices.ContainsFunc(fields, func(f field) bool { return slices.Contains(candidate.keys, f) }) {
+		return candidate, nil
 	}
 	return nil, nil
 }

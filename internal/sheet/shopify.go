@@ -10,40 +10,47 @@ import (
 	"doorbuster/internal/shop"
 )
 
-// shopifyProducts is Shopify's product file, under its old and its new headers.
+// shopifyProducts is Shopify's product file, under its old and its new headers. Our own export is laid out alike.
 func shopifyProducts() *format {
-	columns := map[string]field{
-		"handle": handleField, "urlhandle": handleField,
-		"title":    titleField,
-		"bodyhtml": descriptionField, "description": descriptionField,
-		"type":            typeField,
-		"productcategory": categoryField,
-		"status":          statusField,
-		"published":       publishedField, "publishedononlinestore": publishedField,
-		"variantsku": skuField, "sku": skuField,
-		"variantprice": priceField, "price": priceField,
-		"variantinventoryqty": quantityField, "inventoryquantity": quantityField,
-		"imagesrc": imageField, "productimageurl": imageField,
-		"imageposition": imagePositionField,
-		"imagealttext":  imageAltField,
-		"variantimage":  variantImageField, "variantimageurl": variantImageField,
+	return &format{
+		name: "products by handle", keys: []field{handleField}, read: readShopifyProducts,
+		columns: usualColumns().with(optionColumns("option%dname", "option%dvalue")).with(columns{
+			"handle": handleField, "urlhandle": handleField, "bodyhtml": descriptionField,
+			"type": typeField, "productcategory": categoryField,
+			"published": publishedField, "publishedononlinestore": publishedField,
+			"imagesrc": imageField, "productimageurl": imageField, "imageposition": imagePositionField,
+			"variantimage": variantImageField, "variantimageurl": variantImageField,
+		}),
 	}
-	for i := range field(shop.MaxOptions) {
-		columns[fmt.Sprintf("option%dname", i+1)] = optionNameField + i
-		columns[fmt.Sprintf("option%dvalue", i+1)] = optionValueField + i
-	}
-	return &format{columns: columns, key: handleField, read: readShopifyRow}
 }
 
-// readShopifyRow adds a row to the product that has its handle. Shopify describes
-// a product on its first row, but sorting a sheet moves that, so any row may.
-func readShopifyRow(c *Catalog, r row) {
-	p := c.product(r)
-	if p == nil {
-		return
+func optionColumns(name, value string) columns {
+	found := columns{}
+	for i := range field(shop.MaxOptions) {
+		found[fmt.Sprintf(name, i+1)], found[fmt.Sprintf(value, i+1)] = optionNameField+i, optionValueField+i
 	}
+	return found
+}
+
+func readShopifyProducts(c *Catalog) error {
+	byHandle := map[shop.Handle]*Product{}
+	return c.table.eachRow(func(r row) {
+		p := byHandle[r.handle()]
+		if p == nil {
+			p = c.newProduct(r, r.handle())
+			byHandle[r.handle()] = p
+		}
+		if c.check(p, r, noField, r.misshapen()) && c.check(p, r, handleField, p.Draft.Handle.Validate()) {
+			c.readProductRow(p, r)
+		}
+	})
+}
+
+// readProductRow adds a row to its product. Shopify describes a product on its
+// first row, but sorting a sheet moves that, so any row may.
+func (c *Catalog) readProductRow(p *Product, r row) {
 	if title := r.text(titleField); p.Draft.Title != nil && title != "" && title != *p.Draft.Title {
-		c.check(p, r, titleField, fmt.Errorf("the handle %q already has the title %.60q; give this product a handle of its own", p.Draft.Handle, *p.Draft.Title))
+		c.check(p, r, titleField, fmt.Errorf("the handle %q already has the title %.60q; give its rows one title, or this product a handle of its own", p.Draft.Handle, *p.Draft.Title))
 	}
 	category := typeField
 	if r.text(category) == "" {
@@ -54,16 +61,13 @@ func readShopifyRow(c *Catalog, r row) {
 	c.describe(p, r, category, shop.ProductEdit{Category: unlessBlank(r.text(category))})
 	c.describe(p, r, statusField, shop.ProductEdit{Status: shopifyStatus(c, p, r)})
 
-	names, values := shopifyOptions(c, p, r, optionNameField), shopifyOptions(c, p, r, optionValueField)
-	if len(values) == 1 && strings.EqualFold(values[0], "Default Title") {
-		names, values = []string{}, []string{}
-	}
+	names, values := c.shopifyOptions(p, r)
 	if names != nil {
 		c.describe(p, r, optionNameField, shop.ProductEdit{Options: &names})
 	}
 	c.addImages(p, r)
 	if values != nil || cmp.Or(r.text(skuField), r.text(priceField), r.text(quantityField)) != "" {
-		c.addVariant(p, r, values)
+		c.addVariant(p, r, values, c.count(p, r, quantityField))
 	}
 }
 
@@ -85,8 +89,16 @@ func shopifyStatus(c *Catalog, p *Product, r row) *shop.ProductStatus {
 	return unlessBlank(status)
 }
 
-// shopifyOptions returns a row's option names or values, or nil if it has none.
-func shopifyOptions(c *Catalog, p *Product, r row, first field) (options []string) {
+func (c *Catalog) shopifyOptions(p *Product, r row) (names, values []string) {
+	names, values = c.optionCells(p, r, optionNameField), c.optionCells(p, r, optionValueField)
+	if len(values) == 1 && strings.EqualFold(values[0], "Default Title") {
+		return []string{}, []string{}
+	}
+	return names, values
+}
+
+// optionCells returns a row's option names or values, or nil if it has none.
+func (c *Catalog) optionCells(p *Product, r row, first field) (options []string) {
 	for i := range shop.MaxOptions {
 		option := r.text(first + field(i))
 		if option == "" {

@@ -1,6 +1,6 @@
-// Package sheet reads catalog files as people save them. One reader turns a
-// file into rows; a format says which headers hold which fields, and how rows
-// make products. It knows nothing of what a shop already holds.
+// Package sheet reads catalog files as people save them, and writes exports. One
+// reader turns a file into rows; a format says which headers hold which fields,
+// and how rows make products.
 package sheet
 
 import (
@@ -16,6 +16,8 @@ import (
 
 	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"doorbuster/internal/shop"
 )
 
 // Limits on a file, which is held in memory.
@@ -25,6 +27,13 @@ const (
 
 	maxHeaderRow   = 50
 	maxHeaderBytes = 256 << 10
+	maxRowBytes    = 2 << 20
+)
+
+var (
+	errTooLarge = Problem{Message: fmt.Sprintf("the file is larger than %d MiB; split it between products", MaxBytes>>20)}
+	errNoHeader = Problem{Message: fmt.Sprintf(
+		`none of the file's first %d rows is a header; it needs "SKU", "Title" or "Handle", and another column such as "Price" or "Stock"`, maxHeaderRow)}
 )
 
 // A table is a file whose header has been found.
@@ -35,6 +44,9 @@ type table struct {
 	header    []string
 	columns   map[field]int
 	text      []byte // from the header on
+
+	sheet       string // its name, if the file is a workbook
+	otherSheets bool
 }
 
 // A row is one row of a table.
@@ -52,18 +64,24 @@ func readTable(file io.Reader) (*table, error) {
 	case err != nil:
 		return nil, err
 	case limited.N == 0:
-		return nil, Problem{Message: fmt.Sprintf("the file is larger than %d MiB; split it between products", MaxBytes>>20)}
+		return nil, errTooLarge
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, Problem{Message: "the file is empty"}
 	case bytes.HasPrefix(text, []byte("PK\x03\x04")):
-		return nil, Problem{Message: `the file is a workbook or a zip archive; save or unpack it as "CSV UTF-8"`}
+		return readWorkbook(text)
+	case bytes.HasPrefix(text, []byte("\xd0\xcf\x11\xe0")):
+		return nil, Problem{Message: `the file is an .xls workbook, or has a password; save it as .xlsx without one, or as "CSV UTF-8"`}
 	case !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0:
 		return nil, notUTF8(text)
 	}
+	return findHeader(withPlainNewlines(text))
+}
+
+func withPlainNewlines(text []byte) []byte {
 	if bytes.IndexByte(text, '\r') >= 0 {
 		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
-	return findHeader(text)
+	return text
 }
 
 func notUTF8(text []byte) error {
@@ -80,7 +98,7 @@ func notUTF8(text []byte) error {
 func findHeader(text []byte) (*table, error) {
 	for number := 1; number <= maxHeaderRow && len(text) > 0; number++ {
 		for _, separator := range ",;\t|" {
-			header, err := newReader(text[:min(len(text), maxHeaderBytes)], separator).Read()
+			header, err := newReader(bytes.NewReader(text[:min(len(text), maxHeaderBytes)]), separator).Read()
 			if err != nil || text[0] == '\n' {
 				continue
 			}
@@ -95,8 +113,7 @@ func findHeader(text []byte) (*table, error) {
 		}
 		_, text, _ = bytes.Cut(text, []byte("\n"))
 	}
-	return nil, Problem{Message: fmt.Sprintf(
-		`this is not a Shopify product file: none of its first %d rows is a header with "Handle" or "URL handle" and other product columns`, maxHeaderRow)}
+	return nil, errNoHeader
 }
 
 func (t *table) mapColumns() error {
@@ -114,8 +131,8 @@ func (t *table) mapColumns() error {
 	return nil
 }
 
-func newReader(text []byte, separator rune) *csv.Reader {
-	reader := csv.NewReader(bytes.NewReader(text))
+func newReader(text io.Reader, separator rune) *csv.Reader {
+	reader := csv.NewReader(text)
 	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
 	reader.TrimLeadingSpace = separator != '\t' // it would swallow empty cells
 	return reader
@@ -123,10 +140,16 @@ func newReader(text []byte, separator rune) *csv.Reader {
 
 // eachRow visits the rows that are neither blank nor a header. Their cells last until the next.
 func (t *table) eachRow(visit func(row)) error {
-	reader := newReader(t.text, t.separator)
+	// Each cell costs tens of bytes, so a row of nothing but separators has to be stopped while it is read.
+	source := &io.LimitedReader{R: bytes.NewReader(t.text)}
+	reader := newReader(source, t.separator)
 	number, line, width := t.headerRow-1, 0, 0
 	for count := 0; ; {
+		source.N = maxRowBytes
 		cells, err := reader.Read()
+		if source.N == 0 {
+			return Problem{Row: number + 1, Message: fmt.Sprintf(`the row is longer than %d MiB, or a quote (") in it is not closed`, maxRowBytes>>20)}
+		}
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
@@ -155,6 +178,11 @@ func (t *table) eachRow(visit func(row)) error {
 	}
 }
 
+func (t *table) has(f field) bool {
+	_, present := t.columns[f]
+	return present
+}
+
 // column is the file's own name for a field, or "" if it has none.
 func (t *table) column(f field) string {
 	if at, present := t.columns[f]; present {
@@ -166,7 +194,7 @@ func (t *table) column(f field) string {
 // misshapen says why the row's cells may not be under their headers.
 func (r row) misshapen() error {
 	switch have, want := len(r.cells), len(r.table.header); {
-	case have > want:
+	case have > want && r.table.sheet == "":
 		return fmt.Errorf("the row has %d cells and the header %d; put quotes round a cell that holds %q", have, want, r.table.separator)
 	case r.cutOff:
 		return fmt.Errorf("the file ends after %d of this row's %d cells; it may have been cut short", have, want)
@@ -174,15 +202,26 @@ func (r row) misshapen() error {
 	return nil
 }
 
-// text is a field's cell. It is "" if that is blank or the file has no such column.
-func (r row) text(f field) string {
+// cell is a field's cell as it stands. It is "" if that is blank or the file has no such column.
+func (r row) cell(f field) string {
 	at, present := r.table.columns[f]
 	if !present || at >= len(r.cells) {
 		return ""
 	}
-	// These are the ways to keep a spreadsheet from reading text as a formula or a number.
-	switch cell := trim(r.cells[at]); {
-	case len(cell) > 1 && cell[0] == '\'' && (strings.IndexByte("=+-@", cell[1]) >= 0 || f == skuField && unicode.IsDigit(rune(cell[1]))):
+	return trim(r.cells[at])
+}
+
+// guarded reports whether an apostrophe keeps a spreadsheet from reading a cell as a formula or a number.
+func (r row) guarded(f field) bool { return guarded(f, r.cell(f)) }
+
+func guarded(f field, cell string) bool {
+	return strings.HasPrefix(cell, "'") && (isFormula(cell) || (f == skuField || f == parentField) && startsWithDigit(cell))
+}
+
+// text is a field's cell, without what was added to it for a spreadsheet's sake.
+func (r row) text(f field) string {
+	switch cell := r.cell(f); {
+	case guarded(f, cell):
 		return cell[1:]
 	case len(cell) > 2 && strings.HasPrefix(cell, `="`) && strings.HasSuffix(cell, `"`):
 		return cell[2 : len(cell)-1]
@@ -190,6 +229,8 @@ func (r row) text(f field) string {
 		return cell
 	}
 }
+
+func (r row) handle() shop.Handle { return shop.Handle(r.text(handleField)) }
 
 // trim removes spaces, and the invisible marks that come with pasted text.
 func trim(cell string) string {

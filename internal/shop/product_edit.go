@@ -153,50 +153,6 @@ func (e EditProduct) Apply(book *Book) (Listing, error) {
 	return e.save(book)
 }
 
-// ImportProduct creates a product, or changes it to match a file. It leaves the
-// stock of existing variants alone, so it is safe to run again, and during a sale.
-type ImportProduct struct {
-	ProductDraft
-	Currency Currency // that the file's prices were read in
-	DryRun   bool
-}
-
-// Imported says what an import did to one product.
-type Imported struct {
-	Created, Changed bool
-	NewVariants      []SKU
-	StockLeftAlone   []SKU // the file's quantity differs from what is available
-}
-
-func (i ImportProduct) Apply(book *Book) (Imported, error) {
-	if currency := book.profile().Currency; currency != i.Currency {
-		return Imported{}, Refuse(CodeConflict, "the shop's currency is %s, not %s", currency, i.Currency)
-	}
-	product, err := i.merge(book)
-	if err != nil {
-		return Imported{}, err
-	}
-	before := book.Products.get(i.Handle)
-	result := Imported{Created: before == nil, Changed: before == nil || !product.sameAs(before)}
-	for _, draft := range i.Variants {
-		variant := book.Variants.get(draft.SKU)
-		if variant == nil {
-			result.NewVariants = append(result.NewVariants, draft.SKU)
-			continue
-		}
-		if draft.Price != nil && *draft.Price != variant.Price {
-			result.Changed = true
-		}
-		if draft.Stock != nil && *draft.Stock != variant.Available {
-			result.StockLeftAlone = append(result.StockLeftAlone, draft.SKU)
-		}
-	}
-	if result.Changed && !i.DryRun {
-		i.write(book, product)
-	}
-	return result, nil
-}
-
 func (p *Product) sameAs(other *Product) bool {
 	a, b := p.ProductInfo, other.ProductInfo
 	sameLists := slices.Equal(a.Options, b.Options) && slices.Equal(a.Images, b.Images)

@@ -61,6 +61,8 @@ type sqliteEngine struct {
 	// turn holds the session while nobody is writing. Go serves those who wait
 	// on a channel in order, so lanes take fair turns.
 	turn chan *sqliteSession
+
+	turnstile turnstile // does the same between processes
 }
 
 func openSQLite(path string, create bool) (*DB, error) {
@@ -99,6 +101,7 @@ func openSQLite(path string, create bool) (*DB, error) {
 	readers.SetMaxIdleConns(poolSize)
 
 	engine := &sqliteEngine{path: absolute, writer: writer, inUse: flock.New(absolute + "-in-use"), turn: make(chan *sqliteSession, 1)}
+	engine.turnstile = turnstile{flock.New(absolute + "-lock")}
 	engine.turn <- &sqliteSession{engine: engine, prepared: map[shape]*sql.Stmt{}}
 	return &DB{dialect: sqliteDialect(path), engine: engine, readers: readers}, nil
 }
@@ -188,7 +191,7 @@ func (e *sqliteEngine) begin() (_ session, err error) {
 		s.conn, err = e.writer.Conn(context.Background())
 	}
 	if err == nil {
-		err = s.run(plain("BEGIN IMMEDIATE"))
+		err = e.turnstile.pass(func() error { return s.run(plain("BEGIN IMMEDIATE")) })
 	}
 	if err != nil {
 		e.turn <- s

@@ -1,0 +1,110 @@
+package api
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+	"doorbuster/internal/web"
+)
+
+const (
+	maxImportBytes = 64 << 20
+	importUpload   = 5 * time.Minute
+	importAnswer   = time.Hour
+)
+
+type importQuery struct {
+	DryRun     bool   `query:"dry_run" doc:"Say what would happen, with every error, and change nothing."`
+	SkipErrors bool   `query:"skip_errors" doc:"Import the products that have no errors."`
+	SetStock   bool   `query:"set_stock" doc:"Also change the stock of existing variants. Sold and held units stay out of it."`
+	CountedAt  string `query:"counted_at" maxLength:"40" doc:"now, or the day or time when the quantities were true: units sold since are taken off. Implies set_stock."`
+	Location   string `query:"location" maxLength:"255" doc:"Which location to read of a Shopify inventory file that has several."`
+}
+
+type exportQuery struct {
+	What   string `path:"what" enum:"products,orders,movements"`
+	Sale   string `query:"sale" doc:"Only orders with a line in this sale."`
+	Status string `query:"status" doc:"Only orders with this status."`
+	From   string `query:"from" doc:"A day in the shop's time zone, or a time. Not for products."`
+	Until  string `query:"until" doc:"A day, which is included, or a time, which is not."`
+	BOM    bool   `query:"bom" doc:"Start with a byte order mark, which Excel needs to read UTF-8."`
+}
+
+func (s *server) fileRoutes() {
+	const tag = "Import and export"
+	file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+
+	upload := endpoint{
+		route: "POST /imports", id: "import-file", tag: tag, who: operators(auth.Admin), summary: "Import products or stock",
+		detail: "The body is a CSV or xlsx file of up to 64 MiB: from Shopify, from WooCommerce, an export of products, or a plain sheet. " +
+			"A file with errors is invalid, and changes nothing. A repeat under the same key saves whatever still differs, and reports that.",
+	}
+	handleRaw(s, upload, s.importFile)
+	s.documented(upload).RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"text/csv": file, "application/octet-stream": file}}
+
+	download := endpoint{
+		route: "GET /exports/{what}", id: "export-file", tag: tag, who: operators(auth.Read), summary: "Export products, orders or stock movements",
+		detail: "CSV, streamed. If it fails part of the way, the connection is cut.",
+	}
+	handleRaw(s, download, func(x *exchange, in *exportQuery) (*huma.StreamResponse, error) {
+		return &huma.StreamResponse{Body: func(huma.Context) { s.exportFile(x, in) }}, nil
+	})
+	s.documented(download).Responses["200"].Content = map[string]*huma.MediaType{"text/csv": file}
+}
+
+func (s *server) importFile(x *exchange, in *importQuery) (*reply[app.ImportReport], error) {
+	if x.request.ContentLength > maxImportBytes {
+		return nil, importTooLarge()
+	}
+	control := http.NewResponseController(x.response)
+	_ = control.SetReadDeadline(time.Now().Add(importUpload)) // these fail only on a closed connection
+	_ = control.SetWriteDeadline(time.Now().Add(importAnswer))
+	report, err := s.app.Import(x.Context, &x.Request, app.Import{
+		File:   importBody{http.MaxBytesReader(x.response, x.request.Body, maxImportBytes), control},
+		DryRun: in.DryRun, SkipErrors: in.SkipErrors, SetStock: in.SetStock, CountedAt: in.CountedAt, Location: in.Location,
+	})
+	if err == nil && !in.DryRun && !report.Applied {
+		err = shop.Invalid("nothing was imported. Errors: %d, which dry_run=true lists. The first: %v", len(report.Errors), report.Errors[0])
+	}
+	return &reply[app.ImportReport]{Body: report}, err
+}
+
+func importTooLarge() error {
+	return shop.Refuse(shop.CodeTooLarge, "the file is larger than %d MiB; split it, or use doorbuster import", maxImportBytes>>20)
+}
+
+// importBody turns what goes wrong with an upload into a refusal.
+type importBody struct {
+	body    io.Reader
+	control *http.ResponseController
+}
+
+func (b importBody) Read(into []byte) (int, error) {
+	n, err := b.body.Read(into)
+	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case tooLarge:
+		return n, importTooLarge()
+	case errors.Is(err, io.EOF):
+		_ = b.control.SetReadDeadline(time.Time{}) // or it would cancel a long import
+	case err != nil:
+		return n, shop.Invalid("the file was cut short, or took more than %v to arrive", importUpload)
+	}
+	return n, err
+}
+
+func (s *server) exportFile(x *exchange, in *exportQuery) {
+	request := app.Export{What: in.What, Sale: in.Sale, Status: in.Status, From: in.From, Until: in.Until, BOM: in.BOM}
+	err := web.SendCSV(x.response, in.What,
+		func(out io.Writer) error { return s.app.Export(x.Context, request, out) },
+		func(err error) { s.log.Warn("an export was cut short", "error", err) })
+	if err != nil {
+		s.refuse(x.response, x.request, err)
+	}
+}

@@ -1,0 +1,225 @@
+package sheet
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"doorbuster/internal/shop"
+)
+
+// wooCommerce is WooCommerce's product file.
+func wooCommerce() *format {
+	return &format{
+		name: "WooCommerce products", keys: []field{skuField, titleField}, read: readWooCommerce, bySKU: true,
+		columns: usualColumns().with(optionColumns("attribute%dname", "attribute%dvalues")).with(columns{
+			"id": idField, "type": typeField, "parent": parentField, "published": publishedField,
+			"name": titleField, "shortdescription": summaryField, "categories": categoryField, "images": imageField,
+			"regularprice": priceField, "saleprice": salePriceField,
+		}),
+	}
+}
+
+// A wooParent is a variable product.
+type wooParent struct {
+	*Product
+	options []string // the attributes that some variation has a value for
+	open    []string // those that some variation leaves to the buyer
+}
+
+type wooReader struct {
+	*Catalog
+	parents map[string]*wooParent // by SKU, and by id:123
+	stems   map[shop.Handle]bool
+}
+
+// readWooCommerce reads the rows three times, because a variation may come before its
+// parent, and its options depend on those of its siblings.
+func readWooCommerce(c *Catalog) error {
+	w := wooReader{Catalog: c, parents: map[string]*wooParent{}, stems: map[shop.Handle]bool{}}
+	for _, pass := range []func(row){w.readProduct, w.readAttributes, w.readVariation} {
+		if err := c.table.eachRow(pass); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w wooReader) readProduct(r row) {
+	kind := wooKind(r)
+	switch kind {
+	case "variation":
+		return
+	case "grouped", "external":
+		w.tally("Grouped and external products, which are not stock and are left out")
+		return
+	}
+	title := wooText(r, titleField)
+	p := w.newProduct(r, slug(cmp.Or(title, r.text(skuField))))
+	if r.text(skuField) != "" {
+		p.stem = r.text(skuField)
+	} else if w.stems[p.Draft.Handle] && r.text(idField) != "" {
+		p.stem += "-" + r.text(idField)
+	} else {
+		w.stems[p.Draft.Handle] = true
+	}
+	if kind == "variable" {
+		p.whole = true
+		parent := &wooParent{Product: p}
+		for _, name := range []string{r.text(skuField), "id:" + r.text(idField)} {
+			if other := w.parents[name]; other != nil {
+				w.check(p, r, skuField, fmt.Errorf("%q also names the product in row %d", name, other.row))
+			} else if name != "" && name != "id:" {
+				w.parents[name] = parent
+			}
+		}
+	}
+	if !w.check(p, r, noField, r.misshapen()) {
+		return
+	}
+
+	description := strings.NewReplacer(`\\n`, `\n`, `\n`, "\n").Replace(cmp.Or(wooText(r, descriptionField), wooText(r, summaryField)))
+	w.describe(p, r, titleField, shop.ProductEdit{Title: unlessBlank(title)})
+	w.describe(p, r, descriptionField, shop.ProductEdit{Description: unlessBlank(description)})
+	w.describe(p, r, publishedField, shop.ProductEdit{Status: w.status(p, r)})
+	if categories := wooList(wooText(r, categoryField)); len(categories) > 0 {
+		w.describe(p, r, categoryField, shop.ProductEdit{Category: unlessBlank(trim(categories[0][strings.LastIndex(categories[0], ">")+1:]))})
+	}
+	w.addImageList(p, r)
+	switch kind {
+	case "simple":
+		w.addSellable(p, r, nil)
+	case "variable":
+	default:
+		w.check(p, r, typeField, fmt.Errorf("%.40q is not simple, variable, variation, grouped or external", r.text(typeField)))
+	}
+}
+
+func (w wooReader) readAttributes(r row) {
+	parent := w.parents[r.text(parentField)]
+	if parent == nil || wooKind(r) != "variation" {
+		return
+	}
+	for i := range field(shop.MaxOptions) {
+		names := &parent.options
+		if r.text(optionValueField+i) == "" {
+			names = &parent.open
+		}
+		if name := wooText(r, optionNameField+i); name != "" && len(*names) <= shop.MaxOptions && !slices.Contains(*names, name) {
+			*names = append(*names, name)
+		}
+	}
+}
+
+func (w wooReader) readVariation(r row) {
+	if wooKind(r) != "variation" {
+		return
+	}
+	parent := w.parents[r.text(parentField)]
+	if parent == nil {
+		// It can still bring a variant of the shop's up to date.
+		p := w.newProduct(r, slug(r.text(skuField)))
+		p.ifNew = fmt.Errorf("the parent %.60q is not a variable product of this file, and the shop has no variant with the row's SKU", r.text(parentField))
+		if w.check(p, r, noField, r.misshapen()) {
+			w.addSellable(p, r, nil)
+		}
+		return
+	}
+	p := parent.Product
+	if !w.check(p, r, noField, r.misshapen()) {
+		return
+	}
+	if own := w.status(p, r); own != nil && *own != shop.Active && (p.Draft.Status == nil || *p.Draft.Status == shop.Active) {
+		w.tally("Variations that are switched off, and left out")
+		return
+	}
+
+	var values []string
+	for _, name := range parent.options {
+		value := "Any"
+		for i := range field(shop.MaxOptions) {
+			if wooText(r, optionNameField+i) == name {
+				value = cmp.Or(strings.ReplaceAll(wooText(r, optionValueField+i), `\,`, ","), value)
+			}
+		}
+		values = append(values, value)
+	}
+	if len(p.Draft.Variants) == 0 {
+		if parent.options != nil {
+			w.describe(p, r, optionNameField, shop.ProductEdit{Options: &parent.options})
+		}
+		if parent.open != nil {
+			w.tally(`Products with an attribute left at "any", which buyers cannot choose until each value has a variant`)
+		}
+	}
+	w.addImageList(p, r)
+	w.addSellable(p, r, values)
+}
+
+func (w wooReader) addSellable(p *Product, r row, options []string) {
+	var stock *int64
+	if strings.EqualFold(r.text(quantityField), "parent") {
+		w.tally("Variations that share their parent's stock, and so are given no quantity")
+	} else {
+		stock = w.notNegative(w.balance(p, r, quantityField))
+	}
+	if r.text(salePriceField) != "" {
+		w.tally("Sale prices, which are left out in favour of the regular price")
+	}
+	w.addVariant(p, r, options, stock)
+}
+
+func (w wooReader) addImageList(p *Product, r row) {
+	for _, url := range wooList(r.text(imageField)) {
+		if image := (shop.Image{URL: url}); w.check(p, r, imageField, image.Validate()) {
+			p.pictures = append(p.pictures, picture{Image: image})
+		}
+	}
+}
+
+// status keeps off sale whatever was private, a draft or awaiting review.
+func (w wooReader) status(p *Product, r row) *shop.ProductStatus {
+	switch strings.ToLower(wooText(r, publishedField)) {
+	case "":
+	case "1", "true", "yes":
+		return new(shop.Active)
+	case "0", "-1", "2", "false", "no":
+		return new(shop.Draft)
+	default:
+		w.check(p, r, publishedField, errors.New("it is not 1, 0, -1 or 2"))
+	}
+	return nil
+}
+
+// wooKind picks the kind of product out of a list such as "simple, virtual".
+func wooKind(r row) string {
+	for _, kind := range wooList(strings.ToLower(r.text(typeField))) {
+		if kind != "virtual" && kind != "downloadable" {
+			return kind
+		}
+	}
+	if r.text(parentField) != "" {
+		return "variation"
+	}
+	return "simple"
+}
+
+// wooText also removes the second apostrophe that older exports put round a would-be formula.
+func wooText(r row, f field) string {
+	if text := r.text(f); r.guarded(f) {
+		return strings.TrimSuffix(text, "'")
+	}
+	return r.text(f)
+}
+
+// wooList splits at the commas that have no backslash before them.
+func wooList(text string) (items []string) {
+	for item := range strings.SplitSeq(strings.ReplaceAll(text, `\,`, "\x00"), ",") {
+		if item = trim(item); item != "" {
+			items = append(items, strings.ReplaceAll(item, "\x00", ","))
+		}
+	}
+	return items
+}

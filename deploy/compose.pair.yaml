@@ -12,7 +12,8 @@ services:
     extends: { file: services.yaml, service: node }
     scale: 2
     environment:
-      DOORBUSTER_DB: mysql://doorbuster:${MYSQL_SHOP_PASSWORD:?run new-env.sh}@mysql1,mysql2/doorbuster
+      DOORBUSTER_DB: &db mysql://doorbuster:${MYSQL_SHOP_PASSWORD:?run new-env.sh}@mysql1,mysql2/doorbuster
+      DOORBUSTER_REPLICA: *db # either may be the replica
       DOORBUSTER_REDIS: redis://:${REDIS_PASSWORD:?run new-env.sh}@redis
     depends_on:
       pair: { condition: service_completed_successfully }

@@ -14,7 +14,8 @@ services:
     extends: { file: services.yaml, service: node }
     scale: 3
     environment:
-      DOORBUSTER_DB: mysql://doorbuster:${MYSQL_SHOP_PASSWORD:?run new-env.sh}@mysql1,mysql2,mysql3/doorbuster
+      DOORBUSTER_DB: &db mysql://doorbuster:${MYSQL_SHOP_PASSWORD:?run new-env.sh}@mysql1,mysql2,mysql3/doorbuster
+      DOORBUSTER_REPLICA: *db # any member may be a secondary
       DOORBUSTER_REDIS: redis://:${REDIS_PASSWORD:?run new-env.sh}@172.29.77.21,172.29.77.22,172.29.77.23?master_set=doorbuster
     depends_on: [group]
 

@@ -30,7 +30,6 @@ if [ ! -d "$MYSQL_DATA/data" ]; then
 		GRANT REPLICATION SLAVE, CONNECTION_ADMIN, GROUP_REPLICATION_STREAM ON *.* TO replication;
 		CREATE USER doorbuster IDENTIFIED BY '$MYSQL_SHOP_PASSWORD';
 		GRANT ALL ON \`doorbuster%\`.* TO doorbuster;
-		GRANT REPLICATION CLIENT ON *.* TO doorbuster;
 		GRANT SELECT ON performance_schema.replication_group_members TO doorbuster;
 	SQL
 	mysqld --no-defaults "${account[@]}" --initialize-insecure --datadir="$MYSQL_DATA/new" --init-file="$MYSQL_DATA/accounts.sql"

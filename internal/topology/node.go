@@ -28,7 +28,7 @@ func (t *Topology) startNodes(ctx context.Context, binary string, flags []string
 	for _, s := range t.Nodes {
 		s.argv = slices.Concat([]string{binary, "serve", "--listen", s.Addr, "--scratch", "--trusted-proxy", t.network.client() + "/24"}, flags)
 		s.env = append(s.env, "GORACE=atexit_sleep_ms=0", "DOORBUSTER_API_KEY="+t.APIKey,
-			"DOORBUSTER_DB="+t.DatabaseURL(t.MySQL...), "DOORBUSTER_REDIS="+t.redisURL())
+			"DOORBUSTER_DB="+t.DatabaseURL(t.MySQL...), "DOORBUSTER_REPLICA="+t.DatabaseURL(t.MySQL...), "DOORBUSTER_REDIS="+t.redisURL())
 		s.ready = answers("http://" + s.Addr + "/readyz")
 	}
 	return StartAll(ctx, t.Nodes...)

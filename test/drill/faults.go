@@ -12,7 +12,7 @@ import (
 )
 
 func drills() []drill {
-	// With the crowd's own pauses, orders are up to a tenth of a second apart when nothing is wrong.
+	// With the crowd's own pauses, orders are up to a fifth of a second apart when nothing is wrong.
 	noPause := target{pause: 500 * time.Millisecond, flawless: true}
 	return []drill{
 		{"none", "None, for comparison", noPause, func(ctx context.Context, s *stage) error { return s.sellsFor(ctx, 3*time.Second) }},
@@ -25,6 +25,7 @@ func drills() []drill {
 		{"replica-killed", "Replica killed", noPause, killReplica},
 		{"primary-killed", "MySQL primary killed", target{pause: 15 * time.Second}, killPrimary},
 		{"primary-cut-off", "Primary cut off from its group, then back", target{pause: 30 * time.Second}, cutOffPrimary},
+		{"group-killed", "All of MySQL killed, then started", target{pause: time.Minute}, killGroup},
 		{"nginx-killed", "Nginx killed, with Keepalived", target{pause: 5 * time.Second}, killNginx},
 	}
 }
@@ -199,6 +200,16 @@ func killPrimary(ctx context.Context, s *stage) error {
 		return err
 	}
 	return s.rejoin(ctx, primary)
+}
+
+func killGroup(ctx context.Context, s *stage) error {
+	for _, member := range s.MySQL {
+		member.Kill()
+	}
+	if err := topology.StartAll(ctx, s.MySQL...); err != nil {
+		return err
+	}
+	return until(ctx, s.GroupHasAll)
 }
 
 func (s *stage) rejoin(ctx context.Context, member *topology.Server) error {

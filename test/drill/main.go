@@ -60,24 +60,33 @@ func (o options) run(ctx context.Context) error {
 		return err
 	}
 	defer t.Stop()
-	var outcomes []outcome
-	for _, d := range chosen {
-		fmt.Fprintln(os.Stderr, "Drill:", d.fault)
-		var result outcome
-		if result, err = d.run(ctx, t, true); err != nil {
-			err = fmt.Errorf("%s: %w", d.id, err)
-			break
-		}
-		outcomes = append(outcomes, result)
-	}
-	printTable(outcomes)
+	err = runAll(ctx, t, chosen)
 	if o.Logs != "" {
 		err = errors.Join(err, t.SaveLogs(o.Logs))
 	}
-	if slices.ContainsFunc(outcomes, func(o outcome) bool { return !o.met() }) {
-		err = errors.Join(err, errors.New("a drill missed its target"))
-	}
 	return err
+}
+
+// runAll prints each drill's row as it ends.
+func runAll(ctx context.Context, t *topology.Topology, chosen []drill) (missed error) {
+	fmt.Println("| Fault | Orders | Longest pause | Requests resent | Reads failed | Oversold, lost or doubled | Target | Met |")
+	fmt.Println("|---|--:|--:|--:|--:|--:|---|---|")
+	for _, d := range chosen {
+		o, err := d.run(ctx, t, true)
+		if err != nil {
+			return errors.Join(missed, fmt.Errorf("%s: %w", d.id, err))
+		}
+		met := "yes"
+		if !o.met() {
+			met, missed = "**no**", errors.Join(missed, fmt.Errorf("%s missed its target", d.id))
+		}
+		fmt.Printf("| %s | %d | %.2f s | %d | %d | %d | %s | %s |\n",
+			d.fault, o.Ordered, o.LongestGap.Seconds(), o.Resent, o.failedReads, len(o.differences), d.target, met)
+		for _, difference := range o.differences[:min(len(o.differences), 5)] {
+			fmt.Fprintln(os.Stderr, difference)
+		}
+	}
+	return missed
 }
 
 // isolate runs this program again in a new network namespace. Nothing can be downloaded there, so that is done first.
@@ -126,22 +135,4 @@ func choose(ids ...string) (chosen []drill, err error) {
 		chosen = append(chosen, all[i])
 	}
 	return chosen, nil
-}
-
-func printTable(outcomes []outcome) {
-	fmt.Println("| Fault | Orders | Longest pause | Requests resent | Reads failed | Oversold, lost or doubled | Target | Met |")
-	fmt.Println("|---|--:|--:|--:|--:|--:|---|---|")
-	for _, o := range outcomes {
-		met := "yes"
-		if !o.met() {
-			met = "**no**"
-		}
-		fmt.Printf("| %s | %d | %.2f s | %d | %d | %d | %s | %s |\n",
-			o.fault, o.Ordered, o.LongestGap.Seconds(), o.Resent, o.failedReads, len(o.differences), o.target, met)
-	}
-	for _, o := range outcomes {
-		for _, difference := range o.differences[:min(len(o.differences), 5)] {
-			fmt.Fprintf(os.Stderr, "%s: %s\n", o.id, difference)
-		}
-	}
 }

@@ -23,14 +23,12 @@ const (
 )
 
 // StartGroup starts a MySQL group of three, with options added to mysqld's command line.
-func (t *Topology) StartGroup(ctx context.Context, options ...string) error {
-	if err := t.addMySQL(ctx, 3, options); err != nil {
+func (t *Topology) StartGroup(ctx context.Context, options ...string) (err error) {
+	if t.MySQL, err = t.add("mysql", 3, mysqlPort); err != nil {
 		return err
 	}
-	for _, s := range t.MySQL {
-		s.env = append(s.env, "MYSQL_GROUP="+strings.Join(addresses(t.MySQL), ","))
-	}
-	if err := StartAll(ctx, t.MySQL...); err != nil {
+	moveToAnInterface(ctx, t.MySQL)
+	if err := t.startMySQL(ctx, strings.Join(addresses(t.MySQL), ","), options); err != nil {
 		return err
 	}
 	keeper, err := t.addOn(host{}, "group")
@@ -41,12 +39,12 @@ func (t *Topology) StartGroup(ctx context.Context, options ...string) error {
 	return keeper.Start(ctx)
 }
 
-// StartPair starts a MySQL primary and its replica, with options added to mysqld's command line.
-func (t *Topology) StartPair(ctx context.Context, options ...string) error {
-	if err := t.addMySQL(ctx, 2, options); err != nil {
+// StartPair starts a MySQL primary and its replica.
+func (t *Topology) StartPair(ctx context.Context) (err error) {
+	if t.MySQL, err = t.add("mysql", 2, mysqlPort); err != nil {
 		return err
 	}
-	if err := StartAll(ctx, t.MySQL...); err != nil {
+	if err := t.startMySQL(ctx, "", nil); err != nil {
 		return err
 	}
 	return t.Pair(ctx, "form", t.MySQL[0], t.MySQL[1])
@@ -62,21 +60,18 @@ func (t *Topology) Pair(ctx context.Context, verb string, first, second *Server)
 	return nil
 }
 
-func (t *Topology) addMySQL(ctx context.Context, count int, options []string) error {
+func (t *Topology) startMySQL(ctx context.Context, group string, options []string) error {
 	path, err := pathTo(ctx, "mysqld", "mysql")
 	if err != nil {
 		return err
 	}
-	if t.MySQL, err = t.add("mysql", count, mysqlPort); err != nil {
-		return err
-	}
 	for i, s := range t.MySQL {
 		s.argv = slices.Concat([]string{"bash", t.file("mysql", "start.sh"), "--bind-address=" + s.host.ip}, options)
-		s.env = append(s.env, path, "MYSQL_DATA="+s.dir, "MYSQL_SELF="+s.Addr, fmt.Sprint("MYSQL_SERVER_ID=", i+1),
+		s.env = append(s.env, path, "MYSQL_DATA="+s.dir, "MYSQL_SELF="+s.Addr, fmt.Sprint("MYSQL_SERVER_ID=", i+1), "MYSQL_GROUP="+group,
 			"MYSQL_ROOT_PASSWORD="+t.secrets.root, "MYSQL_REPLICATION_PASSWORD="+t.secrets.replication, "MYSQL_SHOP_PASSWORD="+t.secrets.shop)
 		s.ready = func(ctx context.Context) error { return t.query(ctx, s, "SELECT 1", new(int)) }
 	}
-	return nil
+	return StartAll(ctx, t.MySQL...)
 }
 
 // DatabaseURL is what --db takes to reach the shop on some of the MySQL servers.

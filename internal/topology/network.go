@@ -2,6 +2,7 @@ package topology
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -59,6 +60,19 @@ func (l *loopback) add() (host, error) {
 
 func (*loopback) client() string { return "127.0.0.1" }
 func (*loopback) close()         {}
+
+// moveToAnInterface is for the members of a MySQL group, which refuse an address
+// that no interface lists. On loopback that leaves 127.0.0.1, and a port for each:
+// below those of outgoing connections, which could take it during a restart.
+func moveToAnInterface(ctx context.Context, members []*Server) {
+	port := 10_000 + rand.N(13_000)
+	for _, s := range members {
+		for taken := s.host.enter == nil; taken; taken = s.dial(ctx) == nil {
+			port++
+			s.host.ip, s.Addr = "127.0.0.1", fmt.Sprint("127.0.0.1:", port)
+		}
+	}
+}
 
 // namespaces joins a network namespace for each host to a bridge in this process's own.
 type namespaces struct {

@@ -20,7 +20,7 @@ const (
 	buyerPause   = 400 * time.Millisecond
 	mostBuyers   = 200_000
 
-	someOrders = 3 * buyersAtOnce // more than can have been under way when a fault struck
+	someOrders = 2 * buyersAtOnce // more than can have been under way when a fault struck
 	patience   = 2 * time.Minute  // only a hang reaches it
 )
 

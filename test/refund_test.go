@@ -156,3 +156,32 @@ func auditReconcilesMoney(t *testing.T, s cardShop, sku string) {
 		}
 	}
 }
+
+func TestBooksHoldOnlyWhatStripeCanMove(t *testing.T) {
+	eachCardShop(t, func(t *testing.T, s cardShop) {
+		s.send(product("cap", "cap", 6205, 10)).want(t, isCreated)
+		o := s.placePayable(byCard("cap", 3).with("expected_total", 18615))
+		paid := s.payAtStripe(s.open(o))
+		s.deliver(paid.Event("completed"))
+		if booked := s.paymentsOf(o.Order)[0]; o.Total != 18610 || paid.Amount != 18610 || booked.Amount != 18610 || booked.Status != "paid" {
+			t.Fatalf("the order is for %d, Stripe took %d, and the books have %+v", o.Total, paid.Amount, booked)
+		}
+
+		s.send(o.refund(false).with("amount", 15)).want(t, "invalid")
+		var booked []int64
+		for range 3 {
+			booked = append(booked, decode[Refund](t, s.send(o.refund(true, Item{"cap", 1})).want(t, isCreated)).Amount)
+		}
+		s.wantRefunded(o.Order, paid, 18610, booked...)
+
+		s.send(product("gift", "gift", 0, 1)).want(t, isCreated)
+		s.send(patch("/settings", object{"shipping_zones": []object{{"name": "All", "price": 1505}}})).want(t, isOK)
+		if gift := s.place(byCard("gift", 1).with("address", object{"country": "KW"})); gift.Total != 1500 {
+			t.Errorf("shipping alone comes to %d", gift.Total)
+		}
+		if manual := s.place(order("cap", 1)); manual.Total != 6205 {
+			t.Errorf("an order that is not paid by card comes to %d", manual.Total)
+		}
+		s.run("audit").wantSuccess(t)
+	}, "--currency", "KWD")
+}

@@ -36,8 +36,8 @@ const (
 
 // A till is what a node takes money with.
 type till struct {
-	stripe    *payment.Stripe                       // nil without a key
-	accepts   func(shop.Money, shop.Currency) error // likewise
+	stripe    *payment.Stripe                                     // nil without a key
+	accepts   func(shop.Money, shop.Currency) (shop.Money, error) // likewise
 	ahead     *rate.Limiter
 	lingering chan struct{}
 }
@@ -180,7 +180,9 @@ func (a *App) TestPayment(ctx context.Context, link PaymentLink, pay *bool) (Vis
 
 // RefundOrder records a refund. One of a gateway's payment is sent in the background.
 func (a *App) RefundOrder(ctx context.Context, r *Request, id shop.ID, refund shop.RefundRequest) (shop.Refund, error) {
-	return run(ctx, a.payments, r, "refund order", shop.RefundOrder{OnOrder: shop.OnOrder{ID: id}, RefundRequest: refund})
+	return run(ctx, a.payments, r, "refund order", shop.RefundOrder{
+		OnOrder: shop.OnOrder{ID: id}, RefundRequest: refund, StripeRounds: payment.StripeRounds,
+	})
 }
 
 // Ledger returns an order's payments and refunds.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
@@ -159,9 +158,7 @@ func (s *Stripe) Create(ctx context.Context, payment *shop.Payment, email string
 			return report, err
 		}
 	}
-	metadata := map[string]string{
-		orderTag: payment.Order.String(), paymentTag: payment.ID.String(), amountTag: strconv.FormatInt(int64(payment.Amount), 10),
-	}
+	metadata := map[string]string{orderTag: payment.Order.String(), paymentTag: payment.ID.String()}
 	name := new("Order " + payment.Order.String())
 	params := &stripe.CheckoutSessionCreateParams{
 		Mode:              stripe.String(stripe.CheckoutSessionModePayment),
@@ -247,7 +244,7 @@ func reportOn(payment *shop.Payment, from *stripe.CheckoutSession, err error) (s
 	}
 	found := object{
 		ID: from.ID, URL: from.URL, Status: string(from.Status), PaymentStatus: string(from.PaymentStatus),
-		AmountTotal: from.AmountTotal, Currency: string(from.Currency), Metadata: tags{Amount: from.Metadata[amountTag]},
+		AmountTotal: from.AmountTotal, Currency: string(from.Currency),
 	}
 	if from.PaymentIntent != nil {
 		found.Intent = from.PaymentIntent.ID
@@ -271,23 +268,17 @@ func (s *Stripe) Refund(ctx context.Context, payment *shop.Payment, refund *shop
 			}
 		}
 	}
-	report := shop.RefundReport{Refund: refund.ID, Amount: refund.Amount}
-	amount := toStripe(refund.Before+refund.Amount, payment.Currency) - toStripe(refund.Before, payment.Currency)
-	if amount == 0 {
-		return report, nil
-	}
 	params := &stripe.RefundCreateParams{
 		PaymentIntent: &payment.Intent,
-		Amount:        &amount,
-		Metadata:      map[string]string{refundTag: refund.ID.String(), amountTag: strconv.FormatInt(int64(refund.Amount), 10)},
+		Amount:        new(toStripe(refund.Amount, payment.Currency)),
+		Metadata:      map[string]string{refundTag: refund.ID.String()},
 	}
 	params.IdempotencyKey = idempotencyKey("refund", refund.ID, refund.SpentKeys)
 	created, err := call(ctx, s, s.refunds, func() (*stripe.Refund, error) { return s.client.V1Refunds.Create(ctx, params) })
 	if err != nil {
 		return shop.RefundReport{}, err
 	}
-	report.Reference, report.Failed = created.ID, refundFailed(string(created.Status))
-	return report, nil
+	return shop.RefundReport{Refund: refund.ID, Reference: created.ID, Amount: refund.Amount, Failed: refundFailed(string(created.Status))}, nil
 }
 
 // Refunds implements [Gateway].
@@ -304,7 +295,7 @@ func (s *Stripe) Refunds(ctx context.Context, payment *shop.Payment) (reports []
 		for _, found := range page {
 			reports = append(reports, object{
 				ID: found.ID, Status: string(found.Status), Amount: found.Amount, Currency: string(payment.Currency),
-				Metadata: tags{Refund: found.Metadata[refundTag], Amount: found.Metadata[amountTag]},
+				Metadata: tags{Refund: found.Metadata[refundTag]},
 			}.refund())
 		}
 		if len(page) < pageSize {

@@ -2,7 +2,6 @@ package payment
 
 import (
 	"errors"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -17,14 +16,12 @@ const (
 	orderTag   = "doorbuster_order"
 	paymentTag = "doorbuster_payment"
 	refundTag  = "doorbuster_refund"
-	amountTag  = "doorbuster_amount"
 )
 
 type tags struct {
 	Order   string `json:"doorbuster_order"`
 	Payment string `json:"doorbuster_payment"`
 	Refund  string `json:"doorbuster_refund"`
-	Amount  string `json:"doorbuster_amount"`
 }
 
 // An object is the few fields of a session, refund or charge that matter here.
@@ -53,7 +50,7 @@ func (o object) session() shop.SessionReport {
 	currency := currencyOf(o.Currency)
 	report := shop.SessionReport{
 		Order: idOf(o.Metadata.Order), Payment: idOf(o.Metadata.Payment), Session: o.ID, URL: o.URL, Intent: o.Intent,
-		Amount: fromStripe(o.AmountTotal, currency, o.Metadata.Amount), Currency: currency,
+		Amount: fromStripe(o.AmountTotal, currency), Currency: currency,
 	}
 	switch {
 	case o.PaymentStatus == string(stripe.CheckoutSessionPaymentStatusPaid):
@@ -67,14 +64,10 @@ func (o object) session() shop.SessionReport {
 }
 
 func (o object) refund() shop.RefundReport {
-	report := shop.RefundReport{
+	return shop.RefundReport{
 		Refund: idOf(o.Metadata.Refund), Reference: o.ID, Failed: refundFailed(o.Status),
-		Amount: fromStripe(o.Amount, currencyOf(o.Currency), ""),
+		Amount: fromStripe(o.Amount, currencyOf(o.Currency)),
 	}
-	if asked, err := strconv.ParseInt(o.Metadata.Amount, 10, 64); err == nil {
-		report.Amount = shop.Money(asked) // before rounding
-	}
-	return report
 }
 
 func refundFailed(status string) bool {
@@ -161,7 +154,7 @@ func (o object) news(eventType string) News {
 		return News{Intent: o.Intent, Refund: new(o.refund())}
 	case kind == chargeEvent && o.Intent != "":
 		return News{Intent: o.Intent, Charge: &ChargeReport{
-			Order: idOf(o.Metadata.Order), Payment: idOf(o.Metadata.Payment), Refunded: fromStripe(o.AmountRefunded, currencyOf(o.Currency), ""),
+			Order: idOf(o.Metadata.Order), Payment: idOf(o.Metadata.Payment), Refunded: fromStripe(o.AmountRefunded, currencyOf(o.Currency)),
 		}}
 	}
 	return News{}

@@ -2,7 +2,6 @@ package payment
 
 import (
 	"math"
-	"strconv"
 	"strings"
 
 	"doorbuster/internal/shop"
@@ -21,20 +20,20 @@ func stripeUnits(currency shop.Currency) (digits int, step int64) {
 	return 2, 1
 }
 
-// toStripe converts an amount. What Stripe cannot express is rounded down, so that no buyer pays more than they saw.
+// toStripe converts an amount, and rounds down what Stripe cannot express.
 func toStripe(amount shop.Money, currency shop.Currency) int64 {
 	digits, step := stripeUnits(currency)
 	return shift(int64(amount), digits-currency.Digits()) / step * step
 }
 
-// fromStripe converts an amount back. If it is the one that was sent for asked,
-// the result is asked, so that rounding does not show as a wrong amount.
-func fromStripe(amount int64, currency shop.Currency, asked string) shop.Money {
-	if exact, err := strconv.ParseInt(asked, 10, 64); err == nil && toStripe(shop.Money(exact), currency) == amount {
-		return shop.Money(exact)
-	}
+func fromStripe(amount int64, currency shop.Currency) shop.Money {
 	digits, _ := stripeUnits(currency)
 	return shop.Money(shift(amount, currency.Digits()-digits))
+}
+
+// StripeRounds returns the most of an amount that Stripe can charge or refund.
+func StripeRounds(amount shop.Money, currency shop.Currency) shop.Money {
+	return fromStripe(toStripe(amount, currency), currency)
 }
 
 func shift(amount int64, decimals int) int64 {
@@ -70,13 +69,14 @@ func stripeMinimum(currency shop.Currency) int64 {
 	return 1
 }
 
-// StripeAccepts refuses a total that is too small for Stripe to charge.
-func StripeAccepts(total shop.Money, currency shop.Currency) error {
-	if least := stripeMinimum(currency); toStripe(total, currency) < least {
-		return shop.Invalid("the total, %d in minor units of %s, is too small to pay by card: the least is %d",
-			total, currency, max(fromStripe(least, currency, ""), total+1))
+// StripeAccepts returns how much of a total Stripe can charge, or refuses one that is too small.
+func StripeAccepts(total shop.Money, currency shop.Currency) (shop.Money, error) {
+	_, step := stripeUnits(currency)
+	if least := max(stripeMinimum(currency), step); toStripe(total, currency) < least {
+		return 0, shop.Invalid("the total, %s, is too small to pay by card: the least is %s",
+			currency.Format(total), currency.Format(fromStripe(least, currency)))
 	}
-	return nil
+	return StripeRounds(total, currency), nil
 }
 
 func currencyOf(code string) shop.Currency { return shop.Currency(strings.ToUpper(code)) }

@@ -53,8 +53,8 @@ type Checkout struct {
 	Payment       Method     `json:"payment,omitzero" enum:"stripe,cash_on_delivery,manual,test" doc:"A shopper's default is the first method that the shop offers, and an operator's is manual."`
 	Language      string     `json:"language,omitzero" doc:"Of mail about the order: English unless given." example:"zh-Hant"`
 
-	// StripeAccepts refuses a total that Stripe would. It is nil on a node that has no Stripe key.
-	StripeAccepts func(Money, Currency) error `json:"-"`
+	// StripeAccepts says how much of a total Stripe can charge, or refuses it. It is nil on a node that has no Stripe key.
+	StripeAccepts func(Money, Currency) (Money, error) `json:"-"`
 }
 
 func (c Checkout) validate() error {

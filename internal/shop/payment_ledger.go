@@ -84,11 +84,7 @@ type Refund struct {
 	Restock   bool         `json:"restock"`
 	CreatedAt time.Time    `json:"created_at"`
 	Reference string       `json:"reference,omitzero" doc:"The gateway's id of the refund."`
-
-	// Before is how much of the payment had been refunded already. A gateway
-	// with coarser units rounds from there, so that the parts add up to the whole.
-	Before    Money `json:"-"`
-	SpentKeys int   `json:"-"`
+	SpentKeys int          `json:"-"`
 }
 
 // A Ledger is an order's payments and refunds, oldest first. The order's lock guards it.

@@ -157,6 +157,21 @@ func (c Checkout) cashClaims(settings *Settings) []Claim {
 	return claims
 }
 
+// waive takes off a draft the last few minor units, which its gateway cannot
+// charge. They are a discount on the goods or, if those are free, on the shipping.
+func (o *Order) waive(amount Money) {
+	o.Total -= amount
+	for i := range o.Items {
+		line := &o.Items[i]
+		share := min(amount, line.Price*Money(line.Quantity)-line.Discount)
+		line.Discount += share
+		line.Total -= share
+		o.Discount += share
+		amount -= share
+	}
+	o.Shipping -= amount
+}
+
 // arrangePayment gives a draft its method, and returns the status in which it starts.
 func (c Checkout) arrangePayment(book *Book, order *Order) (Status, error) {
 	policy := &book.Settings.Payments
@@ -178,7 +193,11 @@ func (c Checkout) arrangePayment(book *Book, order *Order) (Status, error) {
 	case order.Payment == Stripe && c.StripeAccepts == nil:
 		return "", Refuse(CodeUnavailable, "paying by card is not possible at the moment")
 	case order.Payment == Stripe:
-		return Pending, c.StripeAccepts(order.Total, order.Currency)
+		accepted, err := c.StripeAccepts(order.Total, order.Currency)
+		if err == nil && accepted < order.Total {
+			order.waive(order.Total - accepted)
+		}
+		return Pending, err
 	case order.Payment == TestGateway:
 		return Pending, nil
 	case c.Buyer.Operator:

@@ -60,7 +60,7 @@ func (b *Book) refund(order *Order, payment *Payment, refund Refund) Refund {
 	ledger.Refunds = append(ledger.Refunds, &refund)
 	b.saveLedger(ledger)
 	if payment != nil {
-		refund.Payment, refund.Before = payment.ID, payment.Refunded
+		refund.Payment = payment.ID
 		if payment.Method.Online() && refund.Amount > 0 && refund.Reason != ReasonGateway {
 			refund.Status = RefundPending
 			b.schedule(Task{Kind: TaskSendRefund, Subject: refund.ID.String(), Order: order.ID})
@@ -106,6 +106,17 @@ type RefundRequest struct {
 type RefundOrder struct {
 	OnOrder
 	RefundRequest
+
+	// StripeRounds returns the most of an amount that Stripe can refund.
+	StripeRounds func(Money, Currency) Money `json:"-"`
+}
+
+// payable is the most of an amount that can go back the way that the order was paid.
+func (r RefundOrder) payable(ledger *Ledger, amount Money) Money {
+	if payment := ledger.taken(); payment != nil && payment.Method == Stripe {
+		return r.StripeRounds(amount, payment.Currency)
+	}
+	return amount
 }
 
 func (r RefundOrder) Validate() error {
@@ -144,7 +155,9 @@ func (r RefundOrder) Apply(book *Book) (Refund, error) {
 		if err != nil {
 			return Refund{}, err
 		}
-		refund.Amount = min(worth, refund.Amount)
+		// Rounding the running total lets the parts add up to the whole.
+		before := ledger.refundedWorth(order)
+		refund.Amount = min(r.payable(ledger, before+worth)-r.payable(ledger, before), refund.Amount)
 	} else if r.Amount == nil && hasUnits {
 		refund.Items = ledger.unrefunded(order)
 	}
@@ -152,10 +165,22 @@ func (r RefundOrder) Apply(book *Book) (Refund, error) {
 	switch {
 	case refund.Amount > ledger.refundable():
 		return Refund{}, Refuse(CodeConflict, "only %d of order %s is left to refund", ledger.refundable(), r.ID)
+	case refund.Amount != r.payable(ledger, refund.Amount):
+		return Refund{}, Invalid("Stripe cannot refund %s; the next amount below that it can is %s",
+			order.Currency.Format(refund.Amount), order.Currency.Format(r.payable(ledger, refund.Amount)))
 	case refund.Amount == 0 && len(refund.Items) == 0:
 		return Refund{}, Refuse(CodeConflict, "order %s has been refunded in full", r.ID)
 	}
 	return book.refund(order, ledger.taken(), refund), nil
+}
+
+// refundedWorth is what was paid for the units that refunds have named.
+func (l *Ledger) refundedWorth(order *Order) (sum Money) {
+	refunded := l.refundedUnits()
+	for _, line := range order.Items {
+		sum += line.Share(0, refunded[line.SKU])
+	}
+	return sum
 }
 
 // worth is what was paid for the next units of some lines.
@@ -215,7 +240,7 @@ func (b *Book) recordRefund(order *Order, payment *Payment, report RefundReport)
 			Amount: report.Amount, CreatedAt: b.Now, Reference: report.Reference,
 		})
 	case refund == nil:
-		// A gateway that rounds may refund a little more than the books have left.
+		// The gateway may know of a failed refund that the books still count as sent.
 		amount := min(report.Amount, payment.Amount-ledger.sent(payment))
 		b.refund(order, payment, Refund{Reason: ReasonGateway, Amount: amount, Reference: report.Reference})
 		if order.Status == Paid && !payment.Surplus {

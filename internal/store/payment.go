@@ -21,11 +21,11 @@ var (
 	}
 	refunds = table[shop.ID, shop.Refund]{
 		name:    "refunds",
-		columns: "order_id, id, payment_id, status, reason, amount, restock, created_at, reference, refunded_before, spent_keys, items",
+		columns: "order_id, id, payment_id, status, reason, amount, restock, created_at, reference, spent_keys, items",
 		fields: func(r *shop.Refund) []any {
 			return []any{
 				&r.Order, &r.ID, &r.Payment, &r.Status, &r.Reason, &r.Amount, &r.Restock,
-				millis{&r.CreatedAt}, &r.Reference, &r.Before, &r.SpentKeys, asJSON(&r.Items),
+				millis{&r.CreatedAt}, &r.Reference, &r.SpentKeys, asJSON(&r.Items),
 			}
 		},
 	}

@@ -19,18 +19,17 @@ CREATE INDEX {{.IfNew}} payments_by_intent ON payments (intent);
 
 -- payment_id is 0 if the order cost nothing. items is JSON.
 CREATE TABLE IF NOT EXISTS refunds (
-  order_id        BIGINT NOT NULL,
-  id              BIGINT NOT NULL,
-  payment_id      BIGINT NOT NULL,
-  status          {{.Word}} NOT NULL,
-  reason          {{.Word}} NOT NULL,
-  amount          BIGINT NOT NULL,
-  restock         BOOLEAN NOT NULL,
-  created_at      BIGINT NOT NULL,
-  reference       {{.Key}} NOT NULL,
-  refunded_before BIGINT NOT NULL,
-  spent_keys      BIGINT NOT NULL,
-  items           {{.Text}} NOT NULL,
+  order_id   BIGINT NOT NULL,
+  id         BIGINT NOT NULL,
+  payment_id BIGINT NOT NULL,
+  status     {{.Word}} NOT NULL,
+  reason     {{.Word}} NOT NULL,
+  amount     BIGINT NOT NULL,
+  restock    BOOLEAN NOT NULL,
+  created_at BIGINT NOT NULL,
+  reference  {{.Key}} NOT NULL,
+  spent_keys BIGINT NOT NULL,
+  items      {{.Text}} NOT NULL,
   PRIMARY KEY (order_id, id)
 ){{.Clustered}};
 

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"net/http"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,7 +16,10 @@ func TestMailedCodesVerifyAnAddressAndResetAPassword(t *testing.T) {
 		office, s := newPostOffice(t), newShop(t, dbURL)
 		node := office.serve(dbURL)
 		if s.onMySQL() {
-			s.start(node, node)
+			s.start(node, serve(dbURL))
+			eventually(t, "the node without a mail server knows of the other", func() bool {
+				return s.nodes[1].send(post("/account/reset", object{"email": "nobody@example.com"}).as("")).status == http.StatusOK
+			})
 		} else {
 			s.start(node)
 		}

@@ -8,7 +8,9 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"doorbuster/internal/guard"
@@ -35,10 +37,12 @@ type outside struct {
 	languages *locale.Languages
 	mailer    *notify.Mailer // nil without a mail server
 	webhooks  notify.Destinations
+
+	othersMail *atomic.Bool
 }
 
 func (o Outside) open(breakers *guard.Breakers) (ready outside, err error) {
-	ready.webhooks = notify.Destinations{Allow: o.WebhookAllow}
+	ready.webhooks, ready.othersMail = notify.Destinations{Allow: o.WebhookAllow}, new(atomic.Bool)
 	if ready.languages, err = locale.Load(o.Messages); err != nil {
 		return outside{}, err
 	}
@@ -77,8 +81,17 @@ func (a *App) ListeningOn(address net.Addr) {
 // slash after. Links are built on it and never on a request's Host, which anyone can set.
 func (a *App) PublicURL() string { return a.outside.publicURL }
 
-// SendsMail reports whether this node has a mail server.
-func (a *App) SendsMail() bool { return a.outside.mailer != nil }
+// SendsMail reports whether this node, or another of the shop's, has a mail server.
+func (a *App) SendsMail() bool { return a.outside.mailer != nil || a.outside.othersMail.Load() }
+
+// noticeMailers finds out whether another node would send this one's mail.
+func (a *App) noticeMailers(ctx context.Context) error {
+	offered, err := a.db.Outlets(ctx, time.Now().Add(-offerLifetime))
+	if err == nil {
+		a.outside.othersMail.Store(slices.Contains(offered, orderMailKind))
+	}
+	return err
+}
 
 // workMail sends a mail for each task of a kind, if this node has a mail
 // server. write says what to send, or nil if there is no longer any need; its

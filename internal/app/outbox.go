@@ -18,11 +18,15 @@ const (
 	// so that one started without them does not throw their events away.
 	offerEvery    = time.Minute
 	offerLifetime = time.Hour
+	noticeEvery   = 2 * time.Second
 )
 
 // startOutbox runs everything that tells the outside world of events.
 func (a *App) startOutbox(ctx context.Context) {
 	a.every(ctx, offerEvery, "offer outlets", a.offerOutlets)
+	if a.outside.mailer == nil {
+		a.every(ctx, noticeEvery, "notice mail servers", a.noticeMailers)
+	}
 	a.every(ctx, dispatchEvery, "dispatch events", a.dispatch)
 	a.every(ctx, time.Hour, "prune events", a.pruneEvents)
 	a.every(ctx, pollEvery, "follow webhooks", (&webhookWorkers{app: a, stop: map[shop.ID]func(){}}).follow)
@@ -32,7 +36,7 @@ func (a *App) startOutbox(ctx context.Context) {
 
 // outlets returns the kinds of task that this node is set up for.
 func (a *App) outlets() (kinds []shop.TaskKind) {
-	if a.SendsMail() {
+	if a.outside.mailer != nil {
 		kinds = append(kinds, orderMailKind)
 	}
 	if a.redis != nil {

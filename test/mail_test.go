@@ -59,7 +59,11 @@ func newPostOffice(t *testing.T) *postOffice {
 // serve is a node that sends its mail here.
 func (p *postOffice) serve(dbURL string) invocation {
 	return serve(dbURL, "--public-url", "https://shop.example.com/", "--mail-from", "Café Caps <caps@example.com>").
-		withEnv("DOORBUSTER_SMTP="+p.url, "SSL_CERT_FILE="+p.certificateFile)
+		withEnv(p.env()...)
+}
+
+func (p *postOffice) env() []string {
+	return []string{"DOORBUSTER_SMTP=" + p.url, "SSL_CERT_FILE=" + p.certificateFile}
 }
 
 func (p *postOffice) refuse(refusal *smtp.SMTPError) {

@@ -47,20 +47,21 @@ func (o Order) refund(restock bool, items ...Item) request {
 	return r
 }
 
-// A cardShop is a shop and its Stripe account.
+// A cardShop is a shop, its Stripe account and its mail server.
 type cardShop struct {
 	*testShop
 	stripe *stripefake.Server
+	office *postOffice
 }
 
 // eachCardShop is eachDatabase with a Stripe account for each shop.
 func eachCardShop(t *testing.T, test func(*testing.T, cardShop), flags ...string) {
 	t.Parallel()
 	testdb.Each(t, func(t *testing.T, dbURL string) {
-		s := cardShop{stripe: stripefake.Start()}
+		s := cardShop{stripe: stripefake.Start(), office: newPostOffice(t)}
 		t.Cleanup(s.stripe.Close)
 		s.testShop = newShop(t, dbURL)
-		nodes := []invocation{serve(dbURL, append(s.stripe.Flags(), flags...)...)}
+		nodes := []invocation{serve(dbURL, append(s.stripe.Flags(), flags...)...).withEnv(s.office.env()...)}
 		if s.onMySQL() {
 			nodes = append(nodes, nodes[0])
 		}
@@ -75,7 +76,7 @@ type story func(t *testing.T, s cardShop, sku string)
 // tell runs a story as a subtest, with one unit of its variant in stock.
 func (s cardShop) tell(name string, story story) {
 	s.t.Run(name, func(t *testing.T) {
-		own := cardShop{&testShop{t: t, dbURL: s.dbURL, nodes: s.nodes}, s.stripe}
+		own := cardShop{&testShop{t: t, dbURL: s.dbURL, nodes: s.nodes}, s.stripe, s.office}
 		own.stock(name, 1)
 		story(t, own, name)
 	})

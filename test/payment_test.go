@@ -38,8 +38,9 @@ func TestEveryCardPaymentEndsAsAnOrderOrARefund(t *testing.T) {
 
 func webhookRacesReturnPage(t *testing.T, s cardShop, sku string) {
 	listener := s.subscribe(nil, "order.paid", "payment.succeeded", "refund.created", "refund.succeeded")
-	o, session := s.checkOut(sku, 1)
-	paid := s.payAtStripe(session)
+	const email = "racer@example.com"
+	o := s.placePayable(byCard(sku, 1).with("email", email))
+	paid := s.payAtStripe(s.open(o))
 	answers := make(replies, 6)
 	inParallel(len(answers), func(i int) {
 		if i == 0 {
@@ -56,6 +57,10 @@ func webhookRacesReturnPage(t *testing.T, s cardShop, sku string) {
 	}
 	s.wantRefunded(o.Order, paid, 0)
 	s.wantNotices(o.Order)
+	s.awaitDelivery(t)
+	if letters := s.office.sentTo(email); len(letters) != 1 {
+		t.Errorf("the buyer has had %d mails: %v", len(letters), letters)
+	}
 
 	s.send(o.refund(false)).want(t, isCreated)
 	s.wantRefunded(o.Order, paid, unitPrice, unitPrice)

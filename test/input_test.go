@@ -63,7 +63,7 @@ func badInputs() []badInput {
 		{order("cap\x00", 1), "invalid", "control character"},
 		{order(strings.Repeat("é", 128), 1), "invalid", "255"},
 		{inventory("cap\xff"), "invalid", "UTF-8"},
-		{Order{ID: "latest"}.pay(), "not_found", "no order"},
+		{Order{ID: "latest"}.pay(), "not_found", "latest"},
 
 		{order("cap", 1).with("email", "buyer"), "invalid", "email"},
 		{order("cap", 1).with("hold_seconds", 0), "invalid", "hold_seconds"},

@@ -20,6 +20,14 @@ func (p IDPath) id() shop.ID {
 	return id
 }
 
+// checkID spares a caller who sent something else from being told that there is no order 0.
+func (p IDPath) checkID() error {
+	if _, err := shop.ParseID(p.ID); err != nil {
+		return shop.Refuse(shop.CodeNotFound, "nothing has the id %.40q: an id is a string of digits", p.ID)
+	}
+	return nil
+}
+
 type orderQuery struct {
 	Paging
 	Status    shop.Status     `query:"status" enum:"pending,confirmed,paid,fulfilled,expired,cancelled"`

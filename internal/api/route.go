@@ -72,6 +72,11 @@ func handle[In, Out any](s *server, e endpoint, use func(context.Context, *app.R
 func handleRaw[In, Out any](s *server, e endpoint, use func(*exchange, *In) (*Out, error)) {
 	huma.Register(s.huma, s.operation(e), func(ctx context.Context, in *In) (*Out, error) {
 		x := ctx.(*exchange)
+		if path, ok := any(in).(interface{ checkID() error }); ok {
+			if err := path.checkID(); err != nil {
+				return nil, s.problem(x.response, x.request, err)
+			}
+		}
 		out, err := use(x, in)
 		if err != nil {
 			if queued, ok := errors.AsType[*accepted](err); ok {

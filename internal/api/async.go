@@ -20,7 +20,7 @@ const (
 // accepted is the 202 of a request that has no outcome yet. It travels as an
 // error, which is how huma lets a route answer with a body of another type.
 type accepted struct {
-	Request  app.Ticket `json:"request"`
+	Request  app.RequestID `json:"request"`
 	Location string     `json:"location"`
 }
 
@@ -29,28 +29,28 @@ func (*accepted) Error() string { return "accepted" }
 // GetStatus implements [huma.StatusError].
 func (*accepted) GetStatus() int { return http.StatusAccepted }
 
-func accept(w http.ResponseWriter, ticket app.Ticket) error {
-	location := Prefix + requestsPath + string(ticket)
+func accept(w http.ResponseWriter, id app.RequestID) error {
+	location := Prefix + requestsPath + string(id)
 	w.Header().Set("Location", location)
-	return &accepted{Request: ticket, Location: location}
+	return &accepted{Request: id, Location: location}
 }
 
 // handleAsync registers a route whose caller may choose not to wait.
 func handleAsync[In, Out any](
 	s *server, e endpoint,
-	now func(context.Context, *app.Request, In) (Out, error), later func(context.Context, *app.Request, In) (app.Ticket, error),
+	now func(context.Context, *app.Request, In) (Out, error), later func(context.Context, *app.Request, In) (app.RequestID, error),
 ) {
 	handleRaw(s, e, func(x *exchange, in *body[In]) (*reply[Out], error) {
 		if !prefersAsync(x.request.Header) {
 			out, err := now(x.Context, &x.Request, in.Body)
 			return &reply[Out]{Body: out}, err
 		}
-		ticket, err := later(x.Context, &x.Request, in.Body)
+		id, err := later(x.Context, &x.Request, in.Body)
 		if err != nil {
 			return nil, err
 		}
 		x.response.Header().Set("Preference-Applied", respondAsync)
-		return nil, accept(x.response, ticket)
+		return nil, accept(x.response, id)
 	})
 
 	_, path, _ := strings.Cut(e.route, " ")
@@ -73,8 +73,8 @@ func prefersAsync(header http.Header) bool {
 	return false
 }
 
-type ticketPath struct {
-	Ticket app.Ticket `path:"request"`
+type requestPath struct {
+	RequestID app.RequestID `path:"request"`
 }
 
 func (s *server) asyncRoutes() {
@@ -83,15 +83,15 @@ func (s *server) asyncRoutes() {
 		summary: "Get the outcome of an asynchronous request",
 		detail: "202 until there is one, then 200 with the order, the stock or the problem that a caller who waited would have got. " +
 			"It is kept for an hour, for that caller only. If none appears within 30 seconds, send the request again under the same Idempotency-Key.",
-	}, func(x *exchange, in *ticketPath) (*reply[any], error) {
+	}, func(x *exchange, in *requestPath) (*reply[any], error) {
 		x.response.Header().Set("Cache-Control", "no-store")
-		answer, err := s.app.Answer(x.Context, &x.Request, in.Ticket)
+		answer, err := s.app.Answer(x.Context, &x.Request, in.RequestID)
 		switch {
 		case err != nil:
 			return nil, err
 		case answer == nil:
 			x.response.Header().Set("Retry-After", "1")
-			return nil, accept(x.response, in.Ticket)
+			return nil, accept(x.response, in.RequestID)
 		case answer.Refusal != nil:
 			return &reply[any]{Body: *problemOf(answer.Refusal)}, nil
 		}

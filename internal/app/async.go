@@ -20,18 +20,18 @@ const (
 	leastAsyncBytes = 4 << 10
 )
 
-// A Ticket names an asynchronous request. It is sealed with its caller's name,
+// A RequestID names an asynchronous request. It is sealed with its caller's name,
 // so that no row is needed before there is an outcome, and nobody else can use it.
-type Ticket string
+type RequestID string
 
 // PlaceOrderLater is PlaceOrder for a caller who does not wait.
-func (a *App) PlaceOrderLater(ctx context.Context, r *Request, order shop.PlaceOrder) (Ticket, error) {
+func (a *App) PlaceOrderLater(ctx context.Context, r *Request, order shop.PlaceOrder) (RequestID, error) {
 	order.Buyer = buyerOf(r.Caller) // what is valid depends on who asks
 	return later(ctx, a, r, order, a.PlaceOrder, shop.Event{})
 }
 
 // CheckOutLater is CheckOut for a caller who does not wait.
-func (a *App) CheckOutLater(ctx context.Context, r *Request, checkout shop.Checkout) (Ticket, error) {
+func (a *App) CheckOutLater(ctx context.Context, r *Request, checkout shop.Checkout) (RequestID, error) {
 	checkout.Buyer = buyerOf(r.Caller)
 	return later(ctx, a, r, shop.CheckOutCart{Checkout: checkout}, func(ctx context.Context, r *Request, c shop.CheckOutCart) (shop.Order, error) {
 		return a.CheckOut(ctx, r, c.Checkout)
@@ -39,7 +39,7 @@ func (a *App) CheckOutLater(ctx context.Context, r *Request, checkout shop.Check
 }
 
 // DeductLater is Deduct for a caller who does not wait. A refusal is also told as an event.
-func (a *App) DeductLater(ctx context.Context, r *Request, deduct shop.Deduct) (Ticket, error) {
+func (a *App) DeductLater(ctx context.Context, r *Request, deduct shop.Deduct) (RequestID, error) {
 	return later(ctx, a, r, deduct, a.Deduct, shop.Event{Type: shop.StockDeductionFailed, SKU: deduct.SKU, Quantity: deduct.Quantity})
 }
 
@@ -47,7 +47,7 @@ func (a *App) DeductLater(ctx context.Context, r *Request, deduct shop.Deduct) (
 // who waits, and then saves its outcome. If it is refused, ifRefused is told.
 func later[C shop.Command[R], R any](
 	ctx context.Context, a *App, r *Request, command C, use func(context.Context, *Request, C) (R, error), ifRefused shop.Event,
-) (Ticket, error) {
+) (RequestID, error) {
 	if err := command.Validate(); err != nil {
 		return "", err
 	}
@@ -60,7 +60,7 @@ func later[C shop.Command[R], R any](
 		return "", shop.Refuse(shop.CodeBusy, "too many asynchronous requests are waiting; try again in a moment")
 	}
 	id, request := a.newID(), *r
-	ticket := Ticket(id.String() + "." + a.sessions.signer.Seal(auth.AsyncRequest, id.String()+" "+r.Name))
+	requestID := RequestID(id.String() + "." + a.sessions.signer.Seal(auth.AsyncRequest, id.String()+" "+r.Name))
 
 	ctx = context.WithoutCancel(ctx)
 	a.background.Go(func() {
@@ -77,13 +77,13 @@ func later[C shop.Command[R], R any](
 		}
 		if err != nil && save.Refusal.Code != shop.CodeOutcomeUnknown {
 			save.Event = ifRefused
-			save.Event.Request, save.Event.Code = string(ticket), save.Refusal.Code
+			save.Event.Request, save.Event.Code = string(requestID), save.Refusal.Code
 		}
 		if _, err := commit.Run(ctx, a.answers, save); err != nil {
 			a.log.Debug("the outcome of an asynchronous request was not saved", "request", id, "error", err) // the lane has logged why
 		}
 	})
-	return ticket, nil
+	return requestID, nil
 }
 
 func (a *App) refusalOf(err error) *shop.Error {
@@ -95,8 +95,8 @@ func (a *App) refusalOf(err error) *shop.Error {
 }
 
 // Answer returns the outcome of one of the caller's asynchronous requests, or nil while it has none.
-func (a *App) Answer(ctx context.Context, r *Request, ticket Ticket) (*shop.Answer, error) {
-	number, seal, _ := strings.Cut(string(ticket), ".")
+func (a *App) Answer(ctx context.Context, r *Request, requestID RequestID) (*shop.Answer, error) {
+	number, seal, _ := strings.Cut(string(requestID), ".")
 	isOf := func(name string) bool {
 		return name != "" && a.sessions.signer.Sealed(auth.AsyncRequest, number+" "+name, seal)
 	}

@@ -20,7 +20,7 @@ var typedCookie = web.Cookie{Name: "checkout", Path: "/checkout/", MaxAge: 10 * 
 
 // placeOrderLater frees the shopper's connection while the shop is overloaded.
 func (v *visit) placeOrderLater(checkout shop.Checkout, form till) error {
-	ticket, err := v.app.CheckOutLater(v.ctx, &v.Request, checkout)
+	request, err := v.app.CheckOutLater(v.ctx, &v.Request, checkout)
 	if err != nil {
 		return v.afterCheckout(0, err, form)
 	}
@@ -28,11 +28,11 @@ func (v *visit) placeOrderLater(checkout shop.Checkout, form till) error {
 		typedCookie.Set(v.w, v.r, typed)
 	}
 	until := time.Now().Add(answerPatience).UTC().Format(time.RFC3339)
-	return v.redirect(withQuery("/checkout/"+url.PathEscape(string(ticket)), url.Values{"until": {until}}))
+	return v.redirect(withQuery("/checkout/"+url.PathEscape(string(request)), url.Values{"until": {until}}))
 }
 
 func (v *visit) awaitOrder() error {
-	answer, err := v.app.Answer(v.ctx, &v.Request, app.Ticket(v.r.PathValue("ticket")))
+	answer, err := v.app.Answer(v.ctx, &v.Request, app.RequestID(v.r.PathValue("request")))
 	if err != nil {
 		return err
 	}

@@ -72,7 +72,7 @@ func (s Storefront) Mount(mux *http.ServeMux) {
 	route("POST /cart", shoppers, (*visit).changeCart)
 	route("GET /checkout", shoppers, (*visit).checkout)
 	route("POST /checkout", shoppers, (*visit).placeOrder)
-	route("GET /checkout/{ticket}", shoppers, (*visit).awaitOrder)
+	route("GET /checkout/{request}", shoppers, (*visit).awaitOrder)
 	route("GET /wishlist", shoppers, (*visit).wishlist)
 	route("POST /wishlist", shoppers, (*visit).changeWishlist)
 

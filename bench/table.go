@@ -42,7 +42,7 @@ func (r results) print(rows []row) {
 			fmt.Printf("%s memory added by %s | | **%.0f MiB** | %.0f MiB | %s |\n", start, g.what, g.miB, g.maxMiB, met(g.miB < g.maxMiB))
 		}
 		if d := ours.deadline; d != nil {
-			fmt.Printf("%s time until %s | | **%.1f s** | %.0f s | %s |\n", start, d.what, d.took.Seconds(), d.within.Seconds(), met(d.took <= d.within))
+			fmt.Printf("%s time until %s | | **%.3g s** | %.3g s | %s |\n", start, d.what, d.took.Seconds(), d.within.Seconds(), met(d.took <= d.within))
 		}
 	}
 

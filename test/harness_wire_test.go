@@ -14,9 +14,10 @@ import (
 
 // A wire carries a node's connections to MySQL, and breaks one at a chosen statement.
 type wire struct {
-	dbURL string // of the same database, through the wire
-	trap  atomic.Pointer[wireTrap]
-	down  atomic.Bool // every connection ends at its next packet
+	dbURL  string // of the same database, through the wire
+	trap   atomic.Pointer[wireTrap]
+	down   atomic.Bool // every connection ends at its next packet
+	frozen atomic.Bool // every packet waits
 }
 
 // A wireTrap springs once, on the first packet that has all its words.
@@ -77,6 +78,9 @@ func (w *wire) carry(node net.Conn, address string) {
 	})
 	for {
 		packet, err := readMySQLPacket(node)
+		for w.frozen.Load() {
+			time.Sleep(20 * time.Millisecond)
+		}
 		if err != nil || w.down.Load() {
 			return
 		}

@@ -123,6 +123,9 @@ func (v *visit) readForm() error {
 // would let a double click make two guests, each with a place in the queue.
 func (v *visit) becomeGuest() (admitted bool, err error) {
 	const again = "again"
+	if err := v.app.AdmitGuest(v.ctx); err != nil {
+		return false, err
+	}
 	token := v.app.NewGuest().Token
 	shopperCookie.Set(v.w, v.r, token)
 	if v.r.Method != http.MethodPost {

@@ -118,7 +118,10 @@ func (l *Limit) Observe(began time.Time, size int, queuedAt func(i int) time.Tim
 	patience := max(l.target, 4*l.overhead)
 	l.patience.Store(int64(patience))
 	fits := min(int64(size)*int64(patience/3)/int64(took), int64(l.most))
-	l.room.Store(max(fits, l.room.Load()*7/8, leastLimit))
+	if size <= leastLimit {
+		fits = max(fits, l.room.Load()*7/8) // a small batch is mostly overhead, and says little
+	}
+	l.room.Store(max(fits, leastLimit))
 
 	l.served, l.worked = l.served+size, l.worked+took
 	for i := 0; i < size && len(l.samples) < maxSamples; i += 1 + size/samplesPerBatch {

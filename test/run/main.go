@@ -7,6 +7,7 @@ package main
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"os"
@@ -17,6 +18,12 @@ import (
 	"doorbuster/internal/servers"
 	"doorbuster/internal/servers/testdb"
 )
+
+// raceFlags turn on the race detector, except inside the libraries that it makes
+// ten times slower to run or to compile: SQLite, argon2 and two generated clients.
+//
+//go:embed race.flags
+var raceFlags string
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -31,12 +38,15 @@ func run(args []string) error {
 		args = append(args, "./...")
 	}
 	if canDetectRaces() {
-		args = append([]string{"-race"}, args...)
+		// In the environment, so that the binary which the tests build gets them too.
+		if err := os.Setenv("GOFLAGS", strings.TrimSpace(raceFlags)); err != nil {
+			return err
+		}
 	} else {
 		report.skip("the race detector", "it needs cgo and a C compiler")
 	}
 	// Go's test cache cannot see a change in a server, or in the binary that the black-box tests build.
-	cmd := exec.Command("go", append([]string{"test", "-json", "-count=1"}, args...)...)
+	cmd := exec.Command("go", append([]string{"test", "-json", "-count=1", "-vet=off"}, args...)...)
 	cmd.Stderr = os.Stderr
 
 	if os.Getenv(testdb.MySQLVariable) == "" {

@@ -25,6 +25,7 @@ type rehearseCmd struct {
 	Stock       int    `default:"10000" help:"How many units there are."`
 	Connections int    `default:"256" help:"How many buyers are shopping at any moment."`
 	Direct      bool   `help:"Make each buyer one request, the operator's POST /orders, instead of a guest's whole journey."`
+	Drill       bool   `help:"First turn each switch off and back, and see that shoppers can order and pay meanwhile."`
 	DB          string `name:"db" help:"A new or scratch database to run on, instead of a temporary SQLite file. It is kept." placeholder:"PATH|URL"`
 	URL         string `name:"url" help:"A running shop to rehearse against instead, which was first started with serve --scratch." placeholder:"URL"`
 	APIKey      string `name:"api-key" help:"An admin key of the shop at --url. Give it in the environment: other users can see flags." placeholder:"KEY"`
@@ -96,9 +97,15 @@ func (c *rehearseCmd) onDatabase(ctx context.Context, db string) error {
 func (c *rehearseCmd) play(ctx context.Context, address, key, where string) error {
 	client := rehearse.NewClient(key, address)
 	defer client.Close()
+	report := rehearse.Report{Out: os.Stdout, Terminal: term.IsTerminal(int(os.Stdout.Fd()))}
+	if c.Drill {
+		if err := report.Drill(ctx, client); err != nil {
+			return err
+		}
+	}
 	sale, err := rehearse.Open(ctx, client, c.plan())
 	if err != nil {
 		return err
 	}
-	return rehearse.Report{Out: os.Stdout, Terminal: term.IsTerminal(int(os.Stdout.Fd()))}.Run(ctx, sale, where)
+	return report.Run(ctx, sale, where)
 }

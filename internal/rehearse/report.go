@@ -46,7 +46,7 @@ func (r Report) Run(ctx context.Context, sale *Sale, where string) error {
 	if len(books.Differences()) > 0 {
 		return errors.New("the rehearsal failed")
 	}
-	return nil
+	return r.advise(ctx, sale, result)
 }
 
 func (r Report) showResult(result Result) {

@@ -26,6 +26,7 @@ type announcement struct {
 		Quantity int64  `json:"quantity"`
 		Code     string `json:"code"`
 		Request  string `json:"request"`
+		TraceID  string `json:"trace_id"`
 	} `json:"data"`
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -13,44 +14,65 @@ import (
 // A configFile supplies the flags that neither the command line nor the environment gives.
 type configFile string
 
+// settings are the keys of a file, or of one shop in it.
+type settings map[string]yaml.Node
+
 // BeforeResolve reads the file, whether it was named by the flag or by the environment.
 func (configFile) BeforeResolve(ctx *kong.Context, trace *kong.Path) error {
 	path, _ := ctx.FlagValue(trace.Flag).(configFile)
-	if path == "" {
-		return nil
-	}
-	text, err := os.ReadFile(string(path))
+	entries, err := path.read()
 	if err != nil {
 		return err
 	}
-	var entries map[string]yaml.Node
-	if err := yaml.Unmarshal(text, &entries); err != nil {
+	delete(entries, shopsKey)
+	resolver, err := entries.resolver(flagNames(ctx.Model.Node))
+	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
+	ctx.AddResolver(resolver)
+	return nil
+}
 
-	known := flagNames(ctx.Model.Node)
-	values := map[string]string{}
-	for key, node := range entries {
+func (f configFile) read() (entries settings, err error) {
+	if f == "" {
+		return nil, nil
+	}
+	text, err := os.ReadFile(string(f))
+	if err != nil {
+		return nil, err
+	}
+	if err := yaml.Unmarshal(text, &entries); err != nil {
+		return nil, fmt.Errorf("%s: %w", f, err)
+	}
+	return entries, nil
+}
+
+// resolver gives the flags that the environment does not.
+func (s settings) resolver(known []string) (_ kong.Resolver, err error) {
+	values, mappings := map[string]string{}, map[string]bool{}
+	for key, node := range s {
 		name := strings.ReplaceAll(key, "_", "-")
 		if !slices.Contains(known, name) {
-			return fmt.Errorf("%s: line %d: %q is not a setting; the keys are the names of flags", path, node.Line, key)
+			return nil, fmt.Errorf("line %d: %q is not a setting; the keys are the names of flags", node.Line, key)
 		}
 		if _, twice := values[name]; twice {
-			return fmt.Errorf("%s: %q is set twice", path, name)
+			return nil, fmt.Errorf("%q is set twice", name)
 		}
+		mappings[name] = node.Kind == yaml.MappingNode
 		if values[name], err = flagText(node); err != nil {
-			return fmt.Errorf("%s: %s: %w", path, key, err)
+			return nil, fmt.Errorf("%s: %w", key, err)
 		}
 	}
-
-	ctx.AddResolver(kong.ResolverFunc(func(_ *kong.Context, _ *kong.Path, flag *kong.Flag) (any, error) {
+	return kong.ResolverFunc(func(_ *kong.Context, _ *kong.Path, flag *kong.Flag) (any, error) {
 		inEnvironment := slices.ContainsFunc(flag.Envs, func(name string) bool { return os.Getenv(name) != "" })
+		if mappings[flag.Name] && !flag.IsMap() {
+			return nil, errors.New("the file gives it a mapping, which it does not take")
+		}
 		if value := values[flag.Name]; value != "" && !inEnvironment {
 			return value, nil
 		}
 		return nil, nil
-	}))
-	return nil
+	}), nil
 }
 
 // unsetEmptyVariables makes an empty variable mean what a missing one does.
@@ -68,14 +90,24 @@ func unsetEmptyVariables() error {
 }
 
 // flagText is a value as it would be typed after its flag, so that 0123 stays
-// 0123. A list is joined with commas.
+// 0123. A list is joined with commas, and so is a mapping, as KEY=VALUE.
 func flagText(node yaml.Node) (text string, err error) {
-	if node.Kind != yaml.SequenceNode {
+	var list []string
+	switch node.Kind {
+	case yaml.AliasNode:
+		return flagText(*node.Alias)
+	case yaml.SequenceNode:
+		err = node.Decode(&list)
+	case yaml.MappingNode:
+		var pairs map[string]string
+		err = node.Decode(&pairs)
+		for key, value := range pairs {
+			list = append(list, key+"="+value)
+		}
+	default:
 		err = node.Decode(&text)
 		return text, err
 	}
-	var list []string
-	err = node.Decode(&list)
 	return kong.JoinEscaped(list, ','), err
 }
 

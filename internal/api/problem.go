@@ -12,6 +12,7 @@ import (
 
 	"doorbuster/internal/app"
 	"doorbuster/internal/shop"
+	"doorbuster/internal/telemetry"
 )
 
 const (
@@ -26,6 +27,8 @@ type Problem struct {
 	Code   shop.Code `json:"code" doc:"Says why, and does not change between releases." example:"sold_out"`
 	Detail string    `json:"detail" doc:"Says why, for people."`
 	shop.Facts
+
+	TraceID string `json:"trace_id,omitzero" doc:"Finds the request in logs. Given with a 5xx, and to a request that is traced."`
 }
 
 func (p *Problem) Error() string { return p.Detail }
@@ -74,10 +77,15 @@ func (s *server) problem(w http.ResponseWriter, r *http.Request, err error) *Pro
 	case errors.Is(err, context.Canceled):
 		refusal = shop.Refuse(shop.CodeUnavailable, "the request was abandoned before it ran")
 	default:
-		s.log.Error("request failed", "route", r.Pattern, "error", err)
+		s.log.ErrorContext(r.Context(), "request failed", "route", r.Pattern, "error", err)
 		refusal = shop.Refuse(codeInternal, "something went wrong on the server; its log has the cause")
 	}
-	problem := problemOf(refusal)
+	s.app.CountProblem(refusal.Code)
+	return prepare(w, r, refusal)
+}
+
+func prepare(w http.ResponseWriter, r *http.Request, refusal *shop.Error) *Problem {
+	problem := problemOf(refusal).traced(r.Context())
 	switch problem.Status {
 	case http.StatusServiceUnavailable, http.StatusTooManyRequests:
 		w.Header().Set("Retry-After", strconv.Itoa(max(1, refusal.RetrySeconds)))
@@ -89,17 +97,39 @@ func (s *server) problem(w http.ResponseWriter, r *http.Request, err error) *Pro
 
 // refuse answers with a problem, outside a route's handler.
 func (s *server) refuse(w http.ResponseWriter, r *http.Request, err error) {
-	problem := s.problem(w, r, err)
+	s.problem(w, r, err).write(w)
+}
+
+// writeProblem answers a request that reaches no shop.
+func writeProblem(w http.ResponseWriter, r *http.Request, refusal *shop.Error) {
+	prepare(w, r, refusal).write(w)
+}
+
+func (p *Problem) write(w http.ResponseWriter) {
 	w.Header().Set("Content-Type", problemType)
-	w.WriteHeader(problem.Status)
-	_ = s.huma.Marshal(w, problemType, problem) // fails only if the caller has gone
+	w.WriteHeader(p.Status)
+	_ = strictJSON{}.Marshal(w, problemType, p) // fails only if the caller has gone
+}
+
+func (p *Problem) traced(ctx context.Context) *Problem {
+	if p.TraceID = telemetry.SharedTraceID(ctx); p.Status >= http.StatusInternalServerError {
+		p.TraceID = telemetry.TraceID(ctx)
+	}
+	return p
 }
 
 // huma offers no other way to shape the errors that it makes by itself.
-func init() { huma.NewError = unreadable }
+func init() {
+	huma.NewError = func(status int, message string, causes ...error) huma.StatusError {
+		return unreadable(status, message, causes)
+	}
+	huma.NewErrorWithContext = func(ctx huma.Context, status int, message string, causes ...error) huma.StatusError {
+		return unreadable(status, message, causes).traced(ctx.Context())
+	}
+}
 
 // unreadable is the problem for a request that could not be read, or that does not fit its schema.
-func unreadable(status int, message string, causes ...error) huma.StatusError {
+func unreadable(status int, message string, causes []error) *Problem {
 	if status == http.StatusRequestEntityTooLarge {
 		return problemOf(shop.Refuse(shop.CodeTooLarge, "%s", message))
 	}

@@ -28,7 +28,6 @@ func (a *App) openIdentity(ctx context.Context) (err error) {
 }
 
 func (a *App) startIdentity(ctx context.Context) {
-	a.every(ctx, revocationsEvery, "read revocations", a.sessions.poll)
 	a.every(ctx, pruneEvery, "prune sessions", a.pruneSessions)
 	a.every(ctx, time.Hour, "prune the log of changes", a.pruneJournal)
 	a.workMail(ctx, shop.MailVerification, a.codeMail("mail.verify", VerifyPath))

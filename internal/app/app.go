@@ -4,6 +4,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -32,7 +33,11 @@ type Config struct {
 	Backups   Backups
 	Challenge challenge.Config
 	Cluster   Cluster
-	Throttles Throttles
+	Bulkheads Bulkheads
+
+	// HideProcess keeps memory and CPU out of the metrics: they tell of other shops.
+	HideProcess bool
+	Throttles   Throttles
 }
 
 // An App is one shop, open for business.
@@ -60,6 +65,10 @@ type App struct {
 	carts                               *commit.Lane
 	lanes                               []*commit.Lane
 
+	bulkheads   Bulkheads
+	results     results
+	hideProcess bool
+
 	asyncBytes atomic.Int64
 	importing  sync.Mutex
 	exports    atomic.Int64
@@ -70,7 +79,7 @@ type App struct {
 
 // Open opens a shop, creating its database if need be. Close must follow.
 func Open(ctx context.Context, config Config) (*App, error) {
-	if err := config.SetUp.Validate(); err != nil {
+	if err := cmp.Or(config.SetUp.Validate(), config.Bulkheads.validate()); err != nil {
 		return nil, err
 	}
 	breakers := guard.NewBreakers(config.Log)
@@ -93,6 +102,9 @@ func Open(ctx context.Context, config Config) (*App, error) {
 }
 
 func (a *App) open(ctx context.Context, config Config) (err error) {
+	if a.bulkheads, a.hideProcess = config.Bulkheads, config.HideProcess; a.bulkheads.Readers > 0 {
+		a.db.LimitReaders(a.bulkheads.Readers)
+	}
 	if a.throttles, err = config.Throttles.open(); err != nil {
 		return err
 	}
@@ -125,10 +137,7 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 }
 
 func (a *App) lane(name string) *commit.Lane {
-	limits := commit.DefaultLimits()
-	if name == "upkeep" || name == "tasks" || name == "answers" {
-		limits.Target = 0 // their work paces itself, and refusing it would only make more
-	}
+	limits := a.bulkheads.limits(name)
 	if limits.Target > 0 && a.throttles.laneTarget > 0 {
 		limits.Target = a.throttles.laneTarget
 	}

@@ -55,6 +55,9 @@ func (a *App) ExtendOrder(ctx context.Context, r *Request, id shop.ID, holdSecon
 // the order's progress, so a replay gets the rest from the order itself.
 func (a *App) runOrder(ctx context.Context, lane *commit.Lane, r *Request, name string, command shop.Command[shop.Order]) (shop.Order, error) {
 	result, err := run(ctx, lane, r, name, command)
+	if lane == a.orders {
+		a.results.orders.count(r, err)
+	}
 	if err != nil {
 		return result, err
 	}

@@ -25,5 +25,7 @@ func (a *App) Adjust(ctx context.Context, r *Request, adjust shop.Adjust) (shop.
 
 // Deduct sells units at once, without an order.
 func (a *App) Deduct(ctx context.Context, r *Request, deduct shop.Deduct) (shop.Inventory, error) {
-	return run(ctx, a.inventory, r, "deduct", deduct)
+	stock, err := run(ctx, a.inventory, r, "deduct", deduct)
+	a.results.deductions.count(r, err)
+	return stock, err
 }

@@ -19,10 +19,15 @@ const (
 	batchLifetime = 24 * time.Hour
 )
 
-// StartUpkeep runs the background jobs until Close. Any number of nodes may run them at once.
-func (a *App) StartUpkeep() {
+// StartUpkeep runs until Close the jobs that keep this node up to date and, if
+// ofShop, those that some node has to do for the shop. Any number may do them at once.
+func (a *App) StartUpkeep(ofShop bool) {
 	ctx, stop := context.WithCancel(context.Background())
 	a.stop = stop
+	a.every(ctx, revocationsEvery, "read revocations", a.sessions.poll)
+	if !ofShop {
+		return
+	}
 	a.every(ctx, expireEvery, "expire holds", a.expireHolds)
 	a.every(ctx, pruneEvery, "prune", a.prune)
 	a.every(ctx, pruneEvery, "forget idle guests", a.forgetIdleGuests)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/maypok86/otter/v2"
+	"github.com/maypok86/otter/v2/stats"
 )
 
 // ErrNotFound, from a load, also drops the entry that was being refreshed.
@@ -37,6 +38,7 @@ type entries interface {
 	Set(key, value any) (any, bool)
 	SetIfAbsent(key, value any) (any, bool)
 	Invalidate(key any) (any, bool)
+	Stats() stats.Stats
 	load(ctx context.Context, key any, load func(context.Context) (any, error)) (any, error)
 }
 
@@ -75,11 +77,17 @@ func (c *Cache[K, V]) SetIfAbsent(key K, value V) (V, bool) {
 // Invalidate drops an entry.
 func (c *Cache[K, V]) Invalidate(key K) { c.entries.Invalidate(key) }
 
+// Lookups counts those that found an entry, and those that did not.
+func (c *Cache[K, V]) Lookups() (hits, misses uint64) {
+	counts := c.entries.Stats()
+	return counts.Hits, counts.Misses
+}
+
 type otterEntries struct{ *otter.Cache[any, any] }
 
 //go:noinline
 func newEntries(o Options[any]) entries {
-	options := &otter.Options[any, any]{MaximumSize: o.Entries, MaximumWeight: o.Bytes, Logger: &otter.NoopLogger{}}
+	options := &otter.Options[any, any]{MaximumSize: o.Entries, MaximumWeight: o.Bytes, Logger: &otter.NoopLogger{}, StatsRecorder: stats.NewCounter()}
 	if o.Size != nil {
 		options.Weigher = func(_, value any) uint32 { return uint32(o.Size(value)) }
 	}

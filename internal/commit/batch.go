@@ -48,10 +48,11 @@ func (l *Lane) attempt(book *shop.Book, batch []*job, awaited *shop.LockedRow) (
 				continue
 			}
 		}
-		before := book.Changes()
+		before, told := book.Changes(), len(book.Events)
 		if j.err = j.apply(book); j.err != nil && book.Changes() != before {
 			panic(fmt.Errorf("a command changed the Book and then refused: %w", j.err))
 		}
+		j.sign(book.Events[told:])
 	}
 
 	l.wroteNothing.Store(book.Changes() == 0)

@@ -25,13 +25,16 @@ type Limits struct {
 	Batch      int           // commands
 	BatchBytes int
 
+	Connections int   // the committer's, and those of the sidings
+	Shared      *Pool // optional: what the queue also has to fit in
+
 	// Target is the p99 that the lane keeps to by letting fewer commands wait. Zero means none.
 	Target time.Duration
 }
 
 // DefaultLimits suit every lane on a small machine.
 func DefaultLimits() Limits {
-	return Limits{Queue: 16384, QueueBytes: 32 << 20, Wait: 5 * time.Second, Batch: 1024, BatchBytes: 1 << 20, Target: time.Second}
+	return Limits{Queue: 16384, QueueBytes: 32 << 20, Wait: 5 * time.Second, Batch: 1024, BatchBytes: 1 << 20, Connections: 17, Target: time.Second}
 }
 
 // Config is what a lane works with.
@@ -119,11 +122,12 @@ func (l *Lane) enqueue(j *job) {
 		j.answer(shop.Refuse(shop.CodeUnavailable, "this node is shutting down; try again"))
 		return
 	}
-	if l.bytes.Add(int64(j.size)) <= l.Limits.QueueBytes && l.limit.Admit(len(l.queue)) {
+	if l.bytes.Add(int64(j.size)) <= l.Limits.QueueBytes && l.limit.Admit(len(l.queue)) && l.Limits.Shared.take(len(l.queue)) {
 		select {
 		case l.queue <- j:
 			return
 		default:
+			l.Limits.Shared.release()
 		}
 	}
 	l.bytes.Add(-int64(j.size))
@@ -144,11 +148,12 @@ func (l *Lane) serve() {
 			runtime.Gosched()
 		}
 		if batch := l.gather(first); len(batch) > 0 {
-			began := time.Now()
+			began, endSpan := time.Now(), l.startSpan(batch)
 			if smooth := l.commit(batch, nil); smooth { // the time that a fault takes says nothing of load
 				l.limit.Observe(began, len(batch), func(i int) time.Time { return batch[i].queuedAt })
 			}
 			l.meter.batch(batch, began)
+			endSpan()
 		}
 	}
 }
@@ -160,6 +165,7 @@ func (l *Lane) gather(first *job) (batch []*job) {
 	room, patience := l.limit.Room(l.Limits.Batch), l.limit.Patience(l.Limits.Wait)
 	for j := first; j != nil; {
 		l.bytes.Add(-int64(j.size))
+		l.Limits.Shared.release()
 		switch {
 		case j.ctx.Err() != nil:
 			j.answer(j.ctx.Err())

@@ -57,7 +57,7 @@ func (l *Lane) commit(batch []*job, awaited *shop.LockedRow) (smooth bool) {
 				l.setAside(j)
 			}
 		case spent || fault.Kind == store.DiskFull:
-			l.Log.Error("batch failed", "commands", len(batch), "attempts", attempt, "error", err)
+			l.Log.Error("batch failed", "commands", len(batch), "attempts", attempt, "error", err, "trace_ids", traceIDs(batch))
 			l.meter.count(func(s *Stats) { s.FailedBatches++ })
 			fail(batch, Refusal(fault))
 		default:

@@ -7,10 +7,7 @@ import (
 	"doorbuster/internal/shop"
 )
 
-const (
-	maxSidings = 16                      // in one lane; each keeps a connection
-	asideFor   = 1500 * time.Millisecond // no new wait for a locked row starts after this
-)
+const asideFor = 1500 * time.Millisecond // no new wait for a locked row starts after this
 
 // errBlocked is the result of a command that needs a row locked elsewhere.
 var errBlocked = shop.Refuse(shop.CodeBusy, "something that this needs is locked by another process; try again in a moment")
@@ -32,7 +29,7 @@ func (l *Lane) setAside(j *job) {
 	defer s.mu.Unlock()
 
 	queue, running := s.waiting[row]
-	if (!running && len(s.waiting) == maxSidings) || s.bytes+int64(j.size) > l.Limits.QueueBytes {
+	if (!running && len(s.waiting) >= l.Limits.Connections-1) || s.bytes+int64(j.size) > l.Limits.QueueBytes {
 		j.answer(errBlocked)
 		return
 	}

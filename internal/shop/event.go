@@ -57,8 +57,9 @@ type Event struct {
 	Payment  ID        `json:"payment,omitzero"`
 	Refund   ID        `json:"refund,omitzero"`
 	Amount   Money     `json:"amount,omitzero"`
-	Request  string    `json:"request,omitzero"` // the asynchronous request that was refused
-	Code     Code      `json:"code,omitzero"`    // and why
+	Request  string    `json:"request,omitzero"`  // the asynchronous request that was refused
+	Code     Code      `json:"code,omitzero"`     // and why
+	TraceID  string    `json:"trace_id,omitzero"` // of the request that caused it, if that was traced
 }
 
 func (b *Book) tell(event Event) {

@@ -25,6 +25,9 @@ var (
 
 // A replica is one server that follows the primary.
 type replica struct {
+	host     string
+	caughtUp atomic.Int64 // when it last had every commit, or else was added, in Unix nanoseconds
+
 	db    *DB     // only for reading
 	probe *sql.DB // apart, so that a pool full of reports does not look like a dead server
 
@@ -49,11 +52,12 @@ func newReplica(primary *DB, config *mysql.Config, host string, connections int)
 	breaker := primary.breakers.For(guard.Dependency{
 		Name: "replica:" + host, Failures: 1, Unproven: true, Effect: "The replica is out of the rotation; its reads go to the others, or to the primary.",
 	})
-	return &replica{breaker: breaker, db: &DB{dialect: primary.dialect, engine: primary.engine, readers: readers}, probe: sql.OpenDB(connector)}, nil
+	return &replica{host: host, breaker: breaker, db: &DB{dialect: primary.dialect, engine: primary.engine, readers: readers}, probe: sql.OpenDB(connector)}, nil
 }
 
 // watch keeps the replica in the rotation for as long as it keeps up.
 func (r *replica) watch(ctx context.Context, primary *DB) {
+	r.caughtUp.Store(time.Now().UnixNano())
 	for ctx.Err() == nil {
 		r.watchUntilSilent(ctx, primary)
 	}
@@ -73,6 +77,7 @@ func (r *replica) watchUntilSilent(ctx context.Context, primary *DB) {
 		}
 		r.contact.Store(&contact)
 		if r.breaker.Record(err); err == nil {
+			r.caughtUp.Store(time.Now().UnixNano())
 			continue
 		}
 		if _, ofPrimary := errors.AsType[*Fault](err); !ofPrimary && !errors.Is(err, errBehind) && !errors.Is(err, errNoGTIDs) {

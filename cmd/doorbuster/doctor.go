@@ -15,8 +15,22 @@ type doctorCmd struct {
 	serveCmd
 }
 
-func (c *doctorCmd) Run(ctx context.Context) error {
-	return withShop(ctx, c.config(), func(shopApp *app.App) (err error) {
+func (c *doctorCmd) Run(ctx context.Context, root *cli) error {
+	shops, err := root.Config.shops()
+	if err == nil && shops == nil {
+		return examine(ctx, c.config(&c.shopFlags, nil))
+	}
+	for _, shop := range shops {
+		fmt.Printf("\nShop %s\n", shop.name)
+		if failure := examine(ctx, c.config(&shop.shopFlags, nil)); failure != nil {
+			err = errors.Join(err, fmt.Errorf("shop %s: %w", shop.name, failure))
+		}
+	}
+	return err
+}
+
+func examine(ctx context.Context, config app.Config) error {
+	return withShop(ctx, config, func(shopApp *app.App) (err error) {
 		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 		for _, finding := range shopApp.Doctor(ctx) {
 			fmt.Fprintf(table, "%s\t%s\t%s\n", finding.Verdict, finding.Check, finding.Found)

@@ -51,9 +51,10 @@ type shopFlags struct {
 	Scratch bool   `help:"Mark a new shop as holding no real data, so that it can be rehearsed against. This cannot be undone."`
 }
 
-func (f *shopFlags) config(log *slog.Logger) app.Config {
+func (c *serveCmd) config(f *shopFlags, log *slog.Logger) app.Config {
 	config := app.Config{DB: f.DB, APIKey: f.APIKey, Log: log, SetUp: shop.SetUp{Currency: f.currency(), Scratch: f.Scratch}}
 	config.Outside, config.Stripe = f.outside(), f.stripe()
+	config.Outside.PublicURL, config.Outside.OwnTLS = cmp.Or(f.PublicURL, c.publicURL()), len(c.Domain) > 0
 	config.Challenge = challenge.Config(f.challengeFlags)
 	config.Cluster, config.Bulkheads = f.cluster(), f.bulkheads()
 	config.Throttles, config.Backups = f.throttles(), app.Backups(f.backupFlags)
@@ -75,8 +76,7 @@ func (c *serveCmd) Run(ctx context.Context, root *cli) error {
 	if shops != nil {
 		return c.runSeveral(ctx, n, shops)
 	}
-	c.PublicURL = cmp.Or(c.PublicURL, c.publicURL())
-	return withShop(ctx, c.config(n.log), func(shopApp *app.App) error {
+	return withShop(ctx, c.config(&c.shopFlags, n.log), func(shopApp *app.App) error {
 		listener, err := c.listen(ctx, n.log)
 		if err != nil {
 			return err
@@ -101,7 +101,7 @@ func (c *serveCmd) runSeveral(ctx context.Context, n node, shops []*hostedShop) 
 	if err != nil {
 		return err
 	}
-	return n.host(ctx, shops, shared, listener)
+	return c.host(ctx, n, shops, shared, listener)
 }
 
 // A node is what a process's shops have in common.

@@ -22,7 +22,7 @@ const (
 
 // host serves several shops. Each opens by itself, so one whose database is
 // down or hangs keeps no other closed, and joins them when it can.
-func (n node) host(ctx context.Context, shops []*hostedShop, shared app.SharedQueues, listener net.Listener) error {
+func (c *serveCmd) host(ctx context.Context, n node, shops []*hostedShop, shared app.SharedQueues, listener net.Listener) error {
 	var (
 		sites   = map[string]*api.Site{}
 		opening sync.WaitGroup
@@ -37,7 +37,7 @@ func (n node) host(ctx context.Context, shops []*hostedShop, shared app.SharedQu
 		for _, host := range shop.Hosts {
 			sites[host] = site
 		}
-		config := shop.config(n.log)
+		config := c.config(&shop.shopFlags, n.log)
 		config.HideProcess = !shop.ProcessMetrics
 		if shop.Capacity == "shared" {
 			config.Bulkheads.Shared = shared

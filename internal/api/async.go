@@ -21,7 +21,7 @@ const (
 // error, which is how huma lets a route answer with a body of another type.
 type accepted struct {
 	Request  app.RequestID `json:"request"`
-	Location string     `json:"location"`
+	Location string        `json:"location"`
 }
 
 func (*accepted) Error() string { return "accepted" }

@@ -26,7 +26,7 @@ func TestSwitchesShedExtrasButNeverOrders(t *testing.T) {
 	t.Parallel()
 	office, stripe := newPostOffice(t), stripefake.Start()
 	t.Cleanup(stripe.Close)
-	s := cardShop{newShop(t, testdb.MySQL(t)), stripe}
+	s := cardShop{testShop: newShop(t, testdb.MySQL(t)), stripe: stripe}
 	node := office.serve(s.dbURL)
 	node.args = append(node.args, stripe.Flags()...)
 	s.start(node, node)

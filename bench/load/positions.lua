@@ -4,12 +4,12 @@ local waiting, requests, at = 200000, nil, 0
 
 function request()
   if not requests then
-    local head = common.get("/sales/" .. assert(io.open(common.file .. ".sale")):read() .. "/queue"):sub(1, -3)
+    local path = "/sales/" .. assert(io.open(common.file .. ".sale")):read() .. "/queue"
     local tokens = io.lines(common.file)
     tokens() -- wrk builds its first request only to check it, so this guest never joined
     requests = {}
     for i = 1, waiting do
-      requests[i] = head .. "Authorization: Bearer " .. tokens() .. "\r\n\r\n"
+      requests[i] = common.get(path):sub(1, -3) .. "Authorization: Bearer " .. tokens() .. "\r\n\r\n"
     end
   end
   at = at % waiting + 1

@@ -1,10 +1,10 @@
 -- Everybody opens the same product's page, with the headers of a browser that decide what it gets.
-require("common")
-local built
+local common = require("common")
+local built, turn = {}, 0
 
 function request()
-  built = built or wrk.format("GET", "/products/product-1", {
-    Host = wrk.headers["Host"], ["Accept-Encoding"] = "gzip, deflate, br", ["Accept-Language"] = "en-US,en;q=0.9",
-  })
-  return built
+  turn = turn % 8192 + 1
+  built[turn] = built[turn] or common.get("/products/product-1"):gsub("/api/v1", ""):sub(1, -3)
+    .. "Accept-Encoding: gzip, deflate, br\r\nAccept-Language: en-US,en;q=0.9\r\n\r\n"
+  return built[turn]
 end

@@ -31,6 +31,7 @@ func overloadRows(orders, buyNow load, hotMySQL, saleSQLite *subject) []row {
 		{"flood-2", flooded(2), capacity, 0.8},
 		{"flood-5", flooded(5), capacity, 0.8},
 		{"flood-10", flooded(10), capacity, 0.8},
+		{id: "neighbour", subject: &subject{name: "a quiet shop beside one at 10 times capacity, one process and MySQL", mysql: true, load: few, prepare: slowDown, drive: floodNeighbour}},
 		{"guards", hotMySQL, &subject{name: "orders, one SKU, MySQL, limits off", mysql: true, load: orders, flags: off}, 0.9},
 		{"throttles", saleSQLite, &subject{name: "buy now, SQLite, limits off", load: buyNow, prepare: openSale, flags: off}, 0.9},
 		{id: "async", subject: &subject{name: "202s at half of capacity, MySQL", mysql: true, load: orders, drive: acceptAtHalf}},

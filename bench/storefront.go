@@ -77,7 +77,11 @@ func askPositions(ctx context.Context, t *trial, joins load) (*sample, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := t.runWarm(ctx)
+	// The first to ask wait until the node has read the whole queue, which can outlast the usual warm-up.
+	if _, err := t.run(ctx, t.load, 5*warmUp, nil); err != nil {
+		return nil, err
+	}
+	result, err := t.run(ctx, t.load, t.Duration, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -56,20 +57,36 @@ func (o options) run(ctx context.Context) error {
 	}
 	defer rig.close()
 	var results results
+	var measured []row
+	var failures error
 	for _, row := range chosen {
-		for _, subject := range []*subject{row.against, row.subject} {
-			if subject == nil || results.of(subject) != nil {
-				continue
-			}
-			sample, err := rig.measure(ctx, subject)
-			if err != nil {
-				return fmt.Errorf("%s: %w", subject.name, err)
-			}
-			fmt.Fprintf(os.Stderr, "%8.0f/s  %s\n", sample.rate(), subject.name)
-			results = append(results, sample)
+		if err := results.measure(ctx, rig, row); err != nil {
+			fmt.Fprintln(os.Stderr, "FAILED:", err)
+			failures = errors.Join(failures, err) // one row must not cost the whole run
+		} else {
+			measured = append(measured, row)
+		}
+		if ctx.Err() != nil {
+			break
 		}
 	}
-	results.print(chosen)
+	results.print(measured)
+	return failures
+}
+
+// measure adds those of a row's subjects that have not been measured yet.
+func (r *results) measure(ctx context.Context, rig *rig, row row) error {
+	for _, subject := range []*subject{row.against, row.subject} {
+		if subject == nil || r.of(subject) != nil {
+			continue
+		}
+		sample, err := rig.measure(ctx, subject)
+		if err != nil {
+			return fmt.Errorf("%s: %w", subject.name, err)
+		}
+		fmt.Fprintf(os.Stderr, "%8.0f/s  %s\n", sample.rate(), subject.name)
+		*r = append(*r, sample)
+	}
 	return nil
 }
 

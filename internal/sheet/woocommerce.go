@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"doorbuster/internal/shop"
 )
 
@@ -107,7 +109,7 @@ func (w wooReader) readAttributes(r row) {
 		if r.text(optionValueField+i) == "" {
 			names = &parent.open
 		}
-		if name := wooText(r, optionNameField+i); name != "" && len(*names) <= shop.MaxOptions && !slices.Contains(*names, name) {
+		if name := wooText(r, optionNameField+i); name != "" && len(*names) <= shop.MaxOptions && !slices.ContainsFunc(*names, sameName(name)) {
 			*names = append(*names, name)
 		}
 	}
@@ -140,7 +142,7 @@ func (w wooReader) readVariation(r row) {
 	for _, name := range parent.options {
 		value := "Any"
 		for i := range field(shop.MaxOptions) {
-			if wooText(r, optionNameField+i) == name {
+			if sameName(name)(wooText(r, optionNameField+i)) {
 				value = cmp.Or(strings.ReplaceAll(wooText(r, optionValueField+i), `\,`, ","), value)
 			}
 		}
@@ -181,7 +183,7 @@ func (w wooReader) addImageList(p *Product, r row) {
 
 // status keeps off sale whatever was private, a draft or awaiting review.
 func (w wooReader) status(p *Product, r row) *shop.ProductStatus {
-	switch strings.ToLower(wooText(r, publishedField)) {
+	switch strings.TrimSuffix(strings.ToLower(wooText(r, publishedField)), ".0") {
 	case "":
 	case "1", "true", "yes":
 		return new(shop.Active)
@@ -191,6 +193,13 @@ func (w wooReader) status(p *Product, r row) *shop.ProductStatus {
 		w.check(p, r, publishedField, errors.New("it is not 1, 0, -1 or 2"))
 	}
 	return nil
+}
+
+// sameName keeps an attribute that one row spells a little differently from becoming a second option.
+func sameName(name string) func(string) bool {
+	return func(other string) bool {
+		return other == name || plain(name) != "" && plain(norm.NFKC.String(other)) == plain(norm.NFKC.String(name))
+	}
 }
 
 // wooKind picks the kind of product out of a list such as "simple, virtual".

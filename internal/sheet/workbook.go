@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -73,7 +74,8 @@ func sheetText(book *excelize.File, name string, room int) ([]byte, error) {
 
 	var text bytes.Buffer
 	out := csv.NewWriter(&text)
-	for values.Next() && displays.Next() {
+	numbersIn := map[int]bool{} // by column, since asking is slow
+	for number := 1; values.Next() && displays.Next(); number++ {
 		cells, err := values.Columns(excelize.Options{RawCellValue: true})
 		shown, errShown := displays.Columns()
 		if err := cmp.Or(err, errShown); err != nil {
@@ -83,6 +85,14 @@ func sheetText(book *excelize.File, name string, room int) ([]byte, error) {
 		for i, cell := range cells {
 			if i < len(shown) {
 				cells[i] = cellText(cell, shown[i])
+			}
+			if len(cell) > 15 && zeroFilled.MatchString(cell) {
+				if _, asked := numbersIn[i]; !asked {
+					numbersIn[i] = isNumber(book, name, i+1, number)
+				}
+				if numbersIn[i] {
+					cells[i] = cellText(cell, "")
+				}
 			}
 			size += len(cell)
 		}
@@ -97,6 +107,15 @@ func sheetText(book *excelize.File, name string, room int) ([]byte, error) {
 	}
 	out.Flush()
 	return withPlainNewlines(text.Bytes()), nil
+}
+
+// zeroFilled matches what a spreadsheet leaves of a number of more than 15 digits, unless the cell is text.
+var zeroFilled = regexp.MustCompile(`^[1-9]\d{14}0+$`)
+
+func isNumber(book *excelize.File, sheet string, column, row int) bool {
+	cell, _ := excelize.CoordinatesToCellName(column, row) // the cell has just been read
+	kind, _ := book.GetCellType(sheet, cell)
+	return kind == excelize.CellTypeUnset || kind == excelize.CellTypeNumber
 }
 
 // cellText prefers a number's value, because its display may be rounded. The display wins

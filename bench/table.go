@@ -49,6 +49,9 @@ func (r results) print(rows []row) {
 	fmt.Printf("\n| Load | p50, ms | p99, ms | CPU each, µs | Peak memory, MiB | p99 under %d × p50 | Under %d MiB |\n", maxTail, maxMiB)
 	fmt.Println("|---|--:|--:|--:|--:|---|---|")
 	for _, s := range r {
+		if s.p50 == 0 {
+			continue // no load was put on it
+		}
 		name, targets := s.subject.name, met(s.p99 < maxTail*s.p50)+" | "+met(s.peakMiB < maxMiB)
 		if s.subject.baseline != "" {
 			name, targets = "*"+name+"*", "|"

@@ -41,6 +41,8 @@ func menu() []link {
 		{"Live", home},
 		{"Orders", home + "/orders"},
 		{"Products", home + "/products"},
+		{"Import", home + "/import"},
+		{"Export", home + "/export"},
 		{"Sales", home + "/sales"},
 		{"Coupons", home + "/coupons"},
 		{"Needs attention", home + "/attention"},
@@ -73,6 +75,7 @@ type action func(*visit) (done, error)
 
 // done is what an action did.
 type done struct {
+	stay   bool   // nothing changed, and the page answers the form itself
 	what   string // tells the operator, and is the line in the log
 	next   string // where to go, if not back to the form's page
 	secret string // is shown this once
@@ -87,6 +90,7 @@ func Mount(shopApp *app.App, log *slog.Logger, options Options) func(*http.Serve
 		c.liveRoutes()
 		c.careRoutes()
 		c.journalRoutes()
+		c.fileRoutes()
 		c.page("/", func(v *visit) (templ.Component, error) {
 			if v.r.URL.Path == home+"/" {
 				return v.redirect(home), nil
@@ -150,7 +154,7 @@ func (c *console) act(v *visit) (next string) {
 	case err != nil:
 		c.refuse(v, err)
 		return ""
-	case result.secret != "":
+	case result.secret != "", result.stay:
 		return ""
 	}
 	v.leaveNotice()

@@ -1,0 +1,145 @@
+package console
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/shop"
+	"doorbuster/internal/web"
+)
+
+const (
+	maxImportBytes = 25 << 20 // so that it still fits in a form once it is encoded
+	importTimeout  = 10 * time.Minute
+	rowsShown      = 100
+)
+
+// A trial is the dry run of an upload. Its page carries the file back to be
+// applied, so nothing is kept in between, and any node can take that step.
+type trial struct {
+	app.ImportReport
+	name, packed, countedAt string
+}
+
+func (c *console) fileRoutes() {
+	c.page("/import", c.importPage)
+	c.actions["check-import"] = func(*visit) (done, error) { return done{stay: true}, nil }
+	c.actions["import"] = c.applyImport
+
+	c.page("/export", func(v *visit) (templ.Component, error) {
+		if v.query("what") != "" {
+			err := c.sendExport(v)
+			if err == nil {
+				return nil, nil
+			}
+			c.refuse(v, err)
+		}
+		sales, err := c.app.Sales(v, "", 250)
+		return exportPage(v, sales.Items), err
+	})
+}
+
+func (c *console) importPage(v *visit) (templ.Component, error) {
+	if v.text("do") == "check-import" && v.problem == "" {
+		result, err := c.tryImport(v)
+		if err == nil {
+			return trialPage(v, result), nil
+		}
+		c.refuse(v, err)
+	}
+	return uploadPage(v), nil
+}
+
+func (c *console) tryImport(v *visit) (result trial, err error) {
+	files := v.files("file")
+	switch {
+	case v.mistake != nil:
+		return result, v.mistake
+	case len(files) != 1:
+		return result, shop.Invalid("choose a file")
+	case len(files[0]) > maxImportBytes:
+		return result, shop.Refuse(shop.CodeTooLarge, "the file is larger than %d MiB; split it, or use doorbuster import", maxImportBytes>>20)
+	}
+	result.name = shop.Excerpt(strings.ToValidUTF8(v.r.MultipartForm.File["file"][0].Filename, "?"), 100)
+	if result.countedAt = v.text("counted_at"); v.text("stock") == "now" && result.countedAt == "" {
+		// Units that sell while the report is being read were in the count.
+		result.countedAt = time.Now().Format(time.RFC3339Nano)
+	}
+	if v.text("stock") == "" && result.countedAt != "" {
+		return result, shop.Invalid("a time of counting is for changing stock; choose that, or clear the time")
+	}
+	request := importOf(v, bytes.NewReader(files[0]), result.countedAt)
+	request.DryRun = true
+	result.ImportReport, err = c.app.Import(v, &app.Request{Caller: v.Caller}, request)
+
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	_, _ = packer.Write(files[0]) // a buffer takes everything
+	_ = packer.Close()
+	result.packed = base64.RawURLEncoding.EncodeToString(packed.Bytes())
+	return result, err
+}
+
+func importOf(v *visit, file io.Reader, countedAt string) app.Import {
+	_ = http.NewResponseController(v.w).SetWriteDeadline(time.Now().Add(importTimeout)) // these fail only on a closed connection
+	_ = http.NewResponseController(v.w).SetReadDeadline(time.Time{})
+	return app.Import{File: file, SetStock: v.text("stock") != "", CountedAt: countedAt, Location: v.text("location"), SkipErrors: v.flag("skip_errors")}
+}
+
+func (c *console) applyImport(v *visit) (done, error) {
+	unpacker, err := gzip.NewReader(base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(v.posted.Get("packed"))))
+	var file []byte
+	if err == nil {
+		file, err = io.ReadAll(io.LimitReader(unpacker, maxImportBytes+1))
+	}
+	if err != nil || len(file) > maxImportBytes {
+		return done{}, shop.Invalid("the file did not arrive whole; upload it again")
+	}
+	report, err := c.app.Import(v, &v.Request, importOf(v, bytes.NewReader(file), v.text("counted_at")))
+	if err == nil && !report.Applied {
+		err = shop.Invalid("nothing was imported; check the file again. %s", capital(report.Errors[0].Error()))
+	}
+	what := fmt.Sprintf("Imported %s: %s added, %s updated, stock changed for %s", v.subject(),
+		plural(report.Created, "product"), count(report.Updated), plural(report.StockChanged, "variant"))
+	if len(report.Errors) > 0 {
+		what += "; left out products with " + plural(len(report.Errors), "error")
+	}
+	return did(err, what)
+}
+
+func (c *console) sendExport(v *visit) error {
+	request := app.Export{What: v.query("what"), Sale: v.query("sale"), Status: v.query("status"), From: v.query("from"), Until: v.query("until"), BOM: true}
+	return web.SendCSV(v.w, request.What+"-"+time.Now().In(v.zone()).Format(time.DateOnly),
+		func(out io.Writer) error { return c.app.Export(v, request, out) },
+		func(err error) { c.log.Warn("an export was cut short", "error", err) })
+}
+
+func exportStatuses() []choice {
+	choices := []choice{{"", "Any"}}
+	for _, status := range []shop.Status{shop.Pending, shop.Confirmed, shop.Paid, shop.Fulfilled, shop.Expired, shop.Cancelled} {
+		choices = append(choices, choice{string(status), words(status)})
+	}
+	return choices
+}
+
+func exportSales(sales []*shop.Sale) []choice {
+	choices := []choice{{"", "Any, or none"}}
+	for _, sale := range sales {
+		choices = append(choices, choice{sale.ID.String(), sale.Name})
+	}
+	return choices
+}
+
+// exportField keeps what was chosen in the form that was refused.
+func (v *visit) exportField(what, name, label, kind string) field {
+	return field{name: name, label: label, kind: kind, value: either(v.query("what") == what, v.query(name), "")}
+}

@@ -135,6 +135,12 @@ func (l *Lane) enqueue(j *job) {
 	j.answer(busy())
 }
 
+// vacate gives back the room of a job that has left the queue.
+func (l *Lane) vacate(j *job) {
+	l.bytes.Add(-int64(j.size))
+	l.Limits.Shared.release()
+}
+
 func busy() error {
 	return shop.Refuse(shop.CodeBusy, "too many requests are waiting; try again in a moment")
 }
@@ -164,8 +170,7 @@ func (l *Lane) gather(first *job) (batch []*job) {
 	now, bytes := time.Now(), 0
 	room, patience := l.limit.Room(l.Limits.Batch), l.limit.Patience(l.Limits.Wait)
 	for j := first; j != nil; {
-		l.bytes.Add(-int64(j.size))
-		l.Limits.Shared.release()
+		l.vacate(j)
 		switch {
 		case j.ctx.Err() != nil:
 			j.answer(j.ctx.Err())

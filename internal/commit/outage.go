@@ -68,7 +68,7 @@ func (l *Lane) drain(err error) {
 			if !open {
 				return
 			}
-			l.bytes.Add(-int64(j.size))
+			l.vacate(j)
 			j.answer(err)
 		default:
 			return

@@ -99,9 +99,12 @@ func (l *Lane) split(batch []*job, awaited *shop.LockedRow, err error) {
 	l.commit(batch[len(batch)/2:], awaited)
 }
 
-// Refusal is what a caller is told of a fault that changed nothing. Bad data
-// has no refusal: it is an internal error.
+// Refusal is what a caller is told of a fault. Bad data has no refusal: it is
+// an internal error.
 func Refusal(fault *store.Fault) error {
+	if fault.Unsettled {
+		return unknownOutcome()
+	}
 	switch fault.Kind {
 	case store.BadData:
 		return fault

@@ -21,7 +21,11 @@ const (
 // A Fault is an error from the database.
 type Fault struct {
 	Kind FaultKind
-	err  error
+
+	// Unsettled marks a write outside a batch that may have been saved all the same.
+	Unsettled bool
+
+	err error
 }
 
 func (f *Fault) Error() string { return "database: " + f.err.Error() }

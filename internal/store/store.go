@@ -132,6 +132,10 @@ func (db *DB) readThenWrite(reads, writes []statement) error {
 	if err := session.query(reads); err != nil {
 		return db.fault(err)
 	}
-	_, err = session.commit(writes)
-	return db.fault(err)
+	sent, err := session.commit(writes)
+	if err == nil {
+		return nil
+	}
+	kind, certain := db.classify(err)
+	return &Fault{Kind: kind, Unsettled: sent && !certain, err: err}
 }

@@ -57,6 +57,7 @@ linters:
             - strconv$
             - strings$
             - time$
+            - time/tzdata$
             - unicode
             - github.com/bojanz/currency$
             - github.com/go-json-experiment/json

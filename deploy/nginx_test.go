@@ -146,7 +146,7 @@ func TestNginx(t *testing.T) {
 		check(t, err)
 		defer conn.Close()
 		fmt.Fprint(conn, "POST /api/v1/orders HTTP/1.1\r\nHost: shop\r\nContent-Length: 1000000000\r\n\r\n")
-		response, err := http.ReadResponse(bufio.NewReader(conn), nil) //nolint:bodyclose // read closes it
+		response, err := http.ReadResponse(bufio.NewReader(conn), nil)
 		check(t, err)
 		read(t, response).wantProblem(t, http.StatusRequestEntityTooLarge, "too_large")
 	})

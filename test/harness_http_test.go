@@ -101,7 +101,7 @@ func (n *node) exchange(answer *reply) error {
 	}
 	if r.idempotencyKey != "" {
 		// Spelled canonically, this header would make net/http resend a failed request behind the test's back.
-		outgoing.Header["idempotency-key"] = []string{r.idempotencyKey} //nolint:staticcheck // see above
+		outgoing.Header["idempotency-key"] = []string{r.idempotencyKey}
 	}
 	response, err := n.client.Do(outgoing)
 	if err != nil {

@@ -109,7 +109,7 @@ func readMySQLPacket(from io.Reader) ([]byte, error) {
 	if _, err := io.ReadFull(from, header); err != nil {
 		return nil, err
 	}
-	packet := append(header, make([]byte, int(header[0])|int(header[1])<<8|int(header[2])<<16)...)
+	packet := slices.Concat(header, make([]byte, int(header[0])|int(header[1])<<8|int(header[2])<<16))
 	_, err := io.ReadFull(from, packet[4:])
 	return packet, err
 }

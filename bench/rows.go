@@ -93,5 +93,5 @@ func rows() []row {
 		{"payments", paid, hotMySQL, 0.5},
 		{id: "expiry-sqlite", subject: &subject{name: "orders while 100,000 holds expire, SQLite", load: orders, drive: expireHolds}},
 		{id: "expiry-mysql", subject: &subject{name: "orders while 100,000 holds expire, MySQL", mysql: true, load: orders, drive: expireHolds}},
-	}, slices.Concat(storefrontRows(empty, hotSQLite), overloadRows(orders, buyNow, hotMySQL, saleSQLite), fileRows(hotSQLite), groupRows(orders))...)
+	}, slices.Concat(storefrontRows(empty, hotSQLite), []row{consoleRow()}, overloadRows(orders, buyNow, hotMySQL, saleSQLite), fileRows(hotSQLite), groupRows(orders))...)
 }

@@ -66,7 +66,7 @@ const demoText = `A sample shop is open, with a sale running. No money moves.
   Console     %s
   API         %s/docs  (key: %s)
 
-The console's link works once, and signs you in. Send in the crowd from there,
+The console's link signs you in. Send in the crowd from there,
 then join the queue behind it. At checkout, try the coupon %s.
 Ctrl-C closes the shop and deletes it.
 `

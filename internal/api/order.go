@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -33,6 +34,11 @@ type orderQuery struct {
 	Status    shop.Status     `query:"status" enum:"pending,confirmed,paid,fulfilled,expired,cancelled"`
 	Reference string          `query:"reference" maxLength:"255" doc:"Only orders that were placed with this reference."`
 	Customer  shop.CustomerID `query:"customer_id" maxLength:"200" doc:"Operators only. Only this customer's orders."`
+}
+
+type fulfilment struct {
+	IDPath
+	Body *shop.Tracking
 }
 
 type extension struct {
@@ -75,7 +81,9 @@ func (s *server) orderRoutes() {
 
 	handle(s, endpoint{
 		route: "POST /orders/{id}/fulfill", id: "fulfill-order", tag: tag, who: operators(auth.Sell), summary: "Mark a paid order as shipped",
-	}, onOrder(s.app.FulfillOrder))
+	}, func(ctx context.Context, r *app.Request, in *fulfilment) (shop.Order, error) {
+		return s.app.FulfillOrder(ctx, r, in.id(), *cmp.Or(in.Body, &shop.Tracking{}))
+	})
 
 	handle(s, endpoint{
 		route: "POST /orders/{id}/cancel", id: "cancel-order", tag: tag, who: shoppersOr(auth.Sell),

@@ -70,6 +70,7 @@ func handle[In, Out any](s *server, e endpoint, use func(context.Context, *app.R
 
 // handleRaw registers a route whose output says its own headers and body.
 func handleRaw[In, Out any](s *server, e endpoint, use func(*exchange, *In) (*Out, error)) {
+	logged := e.logged()
 	huma.Register(s.huma, s.operation(e), func(ctx context.Context, in *In) (*Out, error) {
 		x := ctx.(*exchange)
 		if path, ok := any(in).(interface{ checkID() error }); ok {
@@ -86,6 +87,8 @@ func handleRaw[In, Out any](s *server, e endpoint, use func(*exchange, *In) (*Ou
 		}
 		if x.Replayed {
 			x.response.Header().Set(replayedHeader, "true")
+		} else if logged {
+			s.note(x, e, in)
 		}
 		return out, nil
 	})

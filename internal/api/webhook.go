@@ -9,6 +9,8 @@ import (
 	"doorbuster/internal/shop"
 )
 
+const webhookTag = "Webhooks"
+
 type deliveryQuery struct {
 	IDPath
 	Paging
@@ -21,7 +23,7 @@ type replayRequest struct {
 
 // Every route needs an admin's key, because a webhook's URL may hold a token.
 func (s *server) webhookRoutes() {
-	const tag = "Webhooks"
+	const tag = webhookTag
 
 	handle(s, endpoint{
 		route: "POST /webhooks", id: "add-webhook", tag: tag, who: operators(auth.Admin), status: http.StatusCreated,

@@ -53,6 +53,7 @@ type App struct {
 	till      till
 	breakers  *guard.Breakers
 	throttles throttles
+	services  services
 	identity
 	queueing
 	sightings sightings
@@ -128,6 +129,9 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 	a.tasks, a.answers = a.lane("tasks"), a.lane("answers")
 	a.accounts = a.lane("accounts")
 	if err := a.openQueues(config.Challenge); err != nil {
+		return err
+	}
+	if err := a.openServices(ctx, config); err != nil {
 		return err
 	}
 	if _, err = commit.Run(ctx, a.upkeep, config.SetUp); err != nil {

@@ -54,7 +54,7 @@ func (a *App) CheckOut(ctx context.Context, r *Request, checkout shop.Checkout) 
 	if err := a.admitOrder(ctx, r); err != nil {
 		return shop.Order{}, err
 	}
-	checkout.Buyer, checkout.StripeAccepts = buyerOf(r.Caller), a.till.accepts
+	checkout.Buyer, checkout.StripeAccepts = buyerOf(r.Caller), a.stripeAccepts()
 	return withOrderLock(ctx, a, r.Shopper, func() (shop.Order, error) {
 		return tryCoupon(ctx, a, checkout.Coupon, func() (shop.Order, error) {
 			return a.runOrder(ctx, a.orders, r, "check out", shop.CheckOutCart{Checkout: checkout})

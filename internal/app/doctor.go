@@ -177,7 +177,7 @@ func (a *App) checkProxy(ctx context.Context) (Finding, error) {
 }
 
 func (a *App) checkStripe(ctx context.Context) (Finding, error) {
-	stripe := a.till.stripe
+	stripe := a.stripe()
 	if stripe == nil {
 		return fine("It is not set up, so shoppers cannot pay by card.")
 	}
@@ -193,7 +193,7 @@ func (a *App) checkStripe(ctx context.Context) (Finding, error) {
 }
 
 func (a *App) checkStripeWebhooks(ctx context.Context) (Finding, error) {
-	if a.till.stripe == nil {
+	if !a.HasStripe() {
 		return fine("None are needed.")
 	}
 	good, err := a.db.Sighting(ctx, sawStripeWebhook)
@@ -213,7 +213,7 @@ func (a *App) checkStripeWebhooks(ctx context.Context) (Finding, error) {
 }
 
 func (a *App) checkMail(ctx context.Context) (Finding, error) {
-	mailer := a.outside.mailer
+	mailer := a.mailer()
 	if mailer == nil {
 		return Warning.because("There is no mail server: buyers get no confirmation, and cannot reset a password.", "Set --smtp, or the mail server in the console.")
 	}

@@ -70,12 +70,16 @@ func (a *App) CreateKey(ctx context.Context, name string, scope auth.Scope) (key
 		return nil, "", err
 	}
 	if len(keys) >= auth.MaxKeys {
-		return nil, "", shop.Refuse(shop.CodeConflict, "the shop has %d keys, which is the most; revoke one", len(keys))
+		return nil, "", tooManyKeys()
 	}
 	if key, secret, err = auth.NewKey(a.newID(), name, scope, time.Now()); err != nil {
 		return nil, "", err
 	}
 	return key, secret, a.db.AddKey(key)
+}
+
+func tooManyKeys() error {
+	return shop.Refuse(shop.CodeConflict, "the shop has %d keys, which is the most; revoke one", auth.MaxKeys)
 }
 
 // Keys returns every operator key.

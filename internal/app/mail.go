@@ -82,7 +82,7 @@ func (a *App) ListeningOn(address net.Addr) {
 func (a *App) PublicURL() string { return a.outside.publicURL }
 
 // SendsMail reports whether this node, or another of the shop's, has a mail server.
-func (a *App) SendsMail() bool { return a.outside.mailer != nil || a.outside.othersMail.Load() }
+func (a *App) SendsMail() bool { return a.mailer() != nil || a.outside.othersMail.Load() }
 
 // noticeMailers finds out whether another node would send this one's mail.
 func (a *App) noticeMailers(ctx context.Context) error {
@@ -93,21 +93,22 @@ func (a *App) noticeMailers(ctx context.Context) error {
 	return err
 }
 
-// workMail sends a mail for each task of a kind, if this node has a mail
+// workMail sends a mail for each task of a kind, while this node has a mail
 // server. write says what to send, or nil if there is no longer any need; its
 // errors mean what they do in [task.Worker]. It need not give the mail an ID.
 func (a *App) workMail(ctx context.Context, kind shop.TaskKind, write func(context.Context, *shop.Task) (*notify.Mail, error)) {
-	mailer := a.outside.mailer
-	if mailer == nil {
-		return
-	}
 	paused := func() time.Duration {
-		if a.defersMail(kind) {
+		mailer := a.mailer()
+		if mailer == nil || a.defersMail(kind) {
 			return pollEvery
 		}
 		return mailer.Paused()
 	}
 	a.work(ctx, task.Worker{Kind: kind, Paused: paused, Attempts: 36, Do: func(ctx context.Context, t *shop.Task) error {
+		mailer := a.mailer()
+		if mailer == nil {
+			return task.NotYet(time.Now())
+		}
 		letter, err := write(ctx, t)
 		if err != nil || letter == nil || letter.To == "" { // an erased buyer has no address
 			return err

@@ -18,7 +18,7 @@ func (a *App) PlaceOrder(ctx context.Context, r *Request, order shop.PlaceOrder)
 	if order.Buyer = buyerOf(r.Caller); order.Buyer.Operator && order.CustomerID != "" {
 		order.Buyer.Shopper = order.CustomerID.Shopper()
 	}
-	order.StripeAccepts = a.till.accepts
+	order.StripeAccepts = a.stripeAccepts()
 	return withOrderLock(ctx, a, order.Buyer.Shopper, func() (shop.Order, error) {
 		return tryCoupon(ctx, a, order.Coupon, func() (shop.Order, error) {
 			return a.runOrder(ctx, a.orders, r, "place order", order)
@@ -32,8 +32,8 @@ func (a *App) PayOrder(ctx context.Context, r *Request, id shop.ID) (shop.Order,
 }
 
 // FulfillOrder records that an order was shipped.
-func (a *App) FulfillOrder(ctx context.Context, r *Request, id shop.ID) (shop.Order, error) {
-	return a.runOrder(ctx, a.payments, r, "fulfill order", shop.FulfillOrder{OnOrder: shop.OnOrder{ID: id}})
+func (a *App) FulfillOrder(ctx context.Context, r *Request, id shop.ID, tracking shop.Tracking) (shop.Order, error) {
+	return a.runOrder(ctx, a.payments, r, "fulfill order", shop.FulfillOrder{OnOrder: shop.OnOrder{ID: id}, Tracking: tracking})
 }
 
 // CancelOrder ends an order and makes its units available.
@@ -117,5 +117,5 @@ func (a *App) Orders(ctx context.Context, caller auth.Caller, filter OrderFilter
 	for _, order := range found {
 		a.sayHowToPay(order)
 	}
-	return pageOf(found, limit, func(o *shop.Order) string { return o.ID.String() }), err
+	return pageOf(found, limit, orderCursor), err
 }

@@ -36,7 +36,7 @@ func (a *App) startOutbox(ctx context.Context) {
 
 // outlets returns the kinds of task that this node is set up for.
 func (a *App) outlets() (kinds []shop.TaskKind) {
-	if a.outside.mailer != nil {
+	if a.mailer() != nil {
 		kinds = append(kinds, orderMailKind)
 	}
 	if a.redis != nil {

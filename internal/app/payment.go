@@ -36,8 +36,7 @@ const (
 
 // A till is what a node takes money with.
 type till struct {
-	stripe    *payment.Stripe                                     // nil without a key
-	accepts   func(shop.Money, shop.Currency) (shop.Money, error) // likewise
+	stripe    *payment.Stripe // of the flags; see [App.stripe]
 	ahead     *rate.Limiter
 	lingering chan struct{}
 }
@@ -48,14 +47,14 @@ func (a *App) openTill(config StripeConfig) error {
 	}
 	a.till = till{ahead: rate.NewLimiter(aheadPerSecond, aheadBurst), lingering: make(chan struct{}, maxLingering)}
 	if config.Key != "" {
-		a.till.stripe, a.till.accepts = payment.NewStripe(config, a.db.TakeTurn, a.breakers), payment.StripeAccepts
+		a.till.stripe = payment.NewStripe(config, a.db.TakeTurn, a.breakers)
 	}
 	return nil
 }
 
 // PaymentMethods returns the ways in which shoppers may pay, the default first.
 func (a *App) PaymentMethods() []shop.Method {
-	return a.profile().Payments.Offered(a.till.stripe != nil)
+	return a.profile().Payments.Offered(a.HasStripe())
 }
 
 func (a *App) paymentURL(order shop.ID) string {

@@ -39,8 +39,11 @@ func (a *App) workPayments(ctx context.Context) {
 
 func (a *App) workGateway(ctx context.Context, kind shop.TaskKind, worker task.Worker, do func(context.Context, gatewayCall) error) {
 	worker.Kind, worker.Slots, worker.Timeout = kind, gatewaySlots, time.Minute
-	if a.till.stripe != nil {
-		worker.Paused = a.till.stripe.Paused
+	worker.Paused = func() time.Duration {
+		if stripe := a.stripe(); stripe != nil {
+			return stripe.Paused()
+		}
+		return 0
 	}
 	worker.Do = func(ctx context.Context, t *shop.Task) error {
 		call, err := a.gatewayCall(ctx, t)
@@ -67,13 +70,14 @@ func (a *App) gatewayCall(ctx context.Context, t *shop.Task) (call gatewayCall, 
 	if call.refund = ledger.Refund(id); call.refund != nil {
 		id = call.refund.Payment
 	}
+	stripe := a.stripe()
 	switch call.payment = ledger.Payment(id); {
 	case call.payment == nil:
 		return call, task.Permanent(fmt.Errorf("order %s has no payment or refund %s", t.Order, t.Subject))
 	case call.payment.Method == shop.TestGateway:
 		call.gateway = payment.Test{}
-	case a.till.stripe != nil:
-		call.gateway = a.till.stripe
+	case stripe != nil:
+		call.gateway = stripe
 	default:
 		return call, errors.New("the node that tried has no --stripe-key")
 	}

@@ -10,10 +10,11 @@ import (
 // StripeWebhook acts on an event from Stripe. Without an error, either its
 // effect is on disk or sending it again would not give it one.
 func (a *App) StripeWebhook(ctx context.Context, body []byte, signature string) error {
-	if a.till.stripe == nil {
+	stripe := a.stripe()
+	if stripe == nil {
 		return shop.Refuse(shop.CodeNotFound, "this node has no --stripe-webhook-secret")
 	}
-	news, err := a.till.stripe.ReadWebhook(body, signature)
+	news, err := stripe.ReadWebhook(body, signature)
 	if err != nil {
 		a.sight(sawBadSignature, "")
 		return err

@@ -35,6 +35,7 @@ func (a *App) watchProfile(ctx context.Context) error {
 	a.obeyBreakerOrders()
 	ctx, a.watch.stop = context.WithCancel(context.WithoutCancel(ctx))
 	a.every(ctx, pollEvery, "poll the profile", a.pollProfile)
+	a.every(ctx, servicesEvery, "follow the console's accounts", a.followServices)
 	a.every(ctx, primaryProbeEvery, "probe the primary", a.probePrimary)
 	a.startThrottles(ctx)
 	return nil

@@ -37,15 +37,15 @@ func (a *App) openQueues(config challenge.Config) (err error) {
 
 // ChallengeWidget returns what a page needs to show the shop's bot challenge, or nil if there is none.
 func (a *App) ChallengeWidget() *challenge.Widget {
-	if a.challenge == nil {
-		return nil
+	if checker := a.challenger(); checker != nil {
+		return &checker.Widget
 	}
-	return &a.challenge.Widget
+	return nil
 }
 
 // canChallenge refuses a waiting room that nobody could join.
 func (a *App) canChallenge(room *shop.WaitingRoom) error {
-	if room != nil && room.Challenge && a.challenge == nil {
+	if room != nil && room.Challenge && a.challenger() == nil {
 		return shop.Invalid("the shop has no challenge set up; see --challenge")
 	}
 	return nil
@@ -61,7 +61,7 @@ func (a *App) JoinQueue(ctx context.Context, r *Request, sale shop.ID, answer st
 		if shop.CodeOf(err) != shop.CodeForbidden {
 			return standing, err
 		}
-		if err := a.challenge.Verify(ctx, answer); err != nil {
+		if err := a.challenger().Verify(ctx, answer); err != nil {
 			return shop.Standing{}, err
 		}
 		join.Human = true

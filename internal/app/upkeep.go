@@ -24,6 +24,7 @@ const (
 func (a *App) StartUpkeep(ofShop bool) {
 	ctx, stop := context.WithCancel(context.Background())
 	a.stop = stop
+	a.startPulse(ctx)
 	a.every(ctx, revocationsEvery, "read revocations", a.sessions.poll)
 	if !ofShop {
 		return
@@ -36,6 +37,7 @@ func (a *App) StartUpkeep(ofShop bool) {
 	a.startIdentity(ctx)
 	a.workPayments(ctx)
 	a.startQueues(ctx)
+	a.startConsole(ctx)
 	a.startBackups(ctx)
 }
 

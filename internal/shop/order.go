@@ -59,7 +59,10 @@ type Terms struct {
 	Address   *Address  `json:"address,omitzero"`
 	Shopper   ShopperID `json:"shopper,omitzero" doc:"Who placed it: guest:..., account:ID, or customer: and your customer_id."`
 	Reference string    `json:"reference,omitzero" doc:"Your own name for the order."`
-	Language  string    `json:"language,omitzero" doc:"Of mail to the buyer."`
+
+	// Added once, when it ships. Kept here, it costs other orders no column.
+	Tracking
+	Language string `json:"language,omitzero" doc:"Of mail to the buyer."`
 }
 
 // NoOrder refuses an id that the caller has no order under.
@@ -144,7 +147,10 @@ func (p PayOrder) Apply(book *Book) (Order, error) {
 }
 
 // FulfillOrder records that an order was shipped. For cash on delivery, that is also its payment.
-type FulfillOrder struct{ OnOrder }
+type FulfillOrder struct {
+	OnOrder
+	Tracking
+}
 
 func (f FulfillOrder) Apply(book *Book) (Order, error) {
 	order, err := book.order(f.ID, "fulfilled", Confirmed, Paid)
@@ -157,6 +163,7 @@ func (f FulfillOrder) Apply(book *Book) (Order, error) {
 	if order.Status == Confirmed {
 		book.takeOutside(order)
 	}
+	order.Tracking = f.Tracking
 	return book.advance(order, Fulfilled, OrderFulfilled), nil
 }
 

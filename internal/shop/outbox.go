@@ -54,7 +54,7 @@ func (b *Bundle) Announce(index int, orders map[ID]*Order) Announcement {
 	out := Announcement{ID: EventID{b.ID, index}.String(), Type: event.Type, Timestamp: b.At}
 	if status := event.Type.status(); order != nil && status != "" && status != order.Status {
 		then := *order
-		then.Status, then.ExpiresAt = status, time.Time{}
+		then.Status, then.ExpiresAt, then.Tracking = status, time.Time{}, Tracking{}
 		order = &then
 	}
 	event.Type = ""

@@ -144,6 +144,7 @@ func (tx *Tx) Commit(book *shop.Book) error {
 		answers.save(d, &book.Answers),
 		journal.save(d, &book.Journal),
 		saveEvents(book),
+		saveTakings(d, book),
 	))
 	if err == nil {
 		tx.db.bells.ring(book)

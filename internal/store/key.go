@@ -16,8 +16,8 @@ var operatorKeys = table[shop.ID, auth.Key]{
 	key: func(k *auth.Key) shop.ID { return k.ID },
 }
 
-// AddKey stores an operator key.
-func (db *DB) AddKey(key *auth.Key) error { return db.write(operatorKeys.insert(key)) }
+// AddKey stores an operator key. It is safe to repeat.
+func (db *DB) AddKey(key *auth.Key) error { return db.write(operatorKeys.upsert(&db.dialect, key)) }
 
 // Keys returns every operator key, oldest first.
 func (db *DB) Keys(ctx context.Context) ([]*auth.Key, error) {

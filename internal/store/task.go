@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"doorbuster/internal/shop"
@@ -57,7 +58,10 @@ func (db *DB) Attention(ctx context.Context, after shop.ID, limit int) ([]*shop.
 }
 
 // bells wakes this process's workers, so that they need not wait for their next poll.
-type bells struct{ byKind sync.Map }
+type bells struct {
+	byKind sync.Map
+	placed atomic.Int64 // orders, for the live view
+}
 
 // Bell returns the channel that receives after this process has committed a
 // new task of a kind. It is for that kind's one worker.
@@ -68,6 +72,7 @@ func (db *DB) Bell(kind shop.TaskKind) <-chan struct{} {
 
 // ring tells of what a Book has just committed.
 func (b *bells) ring(book *shop.Book) {
+	b.placed.Add(book.Placed())
 	added, _, _ := book.Tasks.Dirty()
 	b.ringFor(added)
 }

@@ -77,6 +77,7 @@ type action func(*visit) (done, error)
 type done struct {
 	stay   bool   // nothing changed, and the page answers the form itself
 	what   string // tells the operator, and is the line in the log
+	detail string // is added to the line in the log
 	next   string // where to go, if not back to the form's page
 	secret string // is shown this once
 }
@@ -88,6 +89,15 @@ func Mount(shopApp *app.App, log *slog.Logger, options Options) func(*http.Serve
 		web.ServeAssets(mux, stylesheet, script)
 		c.signInRoutes()
 		c.liveRoutes()
+		c.orderRoutes()
+		c.productRoutes()
+		c.saleRoutes()
+		c.couponRoutes()
+		c.controlRoutes()
+		c.settingsRoutes()
+		c.serviceRoutes()
+		c.webhookRoutes()
+		c.keyRoutes()
 		c.careRoutes()
 		c.journalRoutes()
 		c.fileRoutes()
@@ -147,7 +157,7 @@ func (c *console) act(v *visit) (next string) {
 		result, err = do(v)
 	}
 	if result.what != "" && !v.Replayed {
-		c.app.Note(v, v.Caller, result.what)
+		c.app.Note(v, v.Caller, result.what+either(result.detail == "", "", ": "+result.detail))
 	}
 	v.notice, v.secret, v.shop = result.what, result.secret, c.app.Profile()
 	switch {
@@ -180,7 +190,7 @@ func (c *console) refuse(v *visit, err error) {
 	case shop.CodeThrottled:
 		v.status = http.StatusTooManyRequests
 		v.w.Header().Set("Retry-After", "10")
-	case shop.CodeBusy, shop.CodeUnavailable, shop.CodeOutcomeUnknown:
+	case shop.CodeBusy, shop.CodeUnavailable, shop.CodeOutcomeUnknown, shop.CodeSwitchedOff:
 		v.status = http.StatusServiceUnavailable
 		v.w.Header().Set("Retry-After", "1")
 	case shop.CodeInvalid, shop.CodeTooLarge:

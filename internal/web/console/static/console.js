@@ -16,7 +16,7 @@ const readHistory = () => JSON.parse(document.getElementById("history").dataset.
 // drawChart returns a function that gives the chart new data.
 function drawChart(element) {
   const lines = element.dataset.chart.split(" ");
-  const colors = [getComputedStyle(element).getPropertyValue("--brand-text"), "#b7791f", "#2563eb"];
+  const colors = [getComputedStyle(element).getPropertyValue("--brand-text"), "#0f8a6a", "#2563eb"];
   const short = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
   const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "short", timeZone: element.dataset.zone });
   const dataOf = (history) => [history.time, ...lines.map((line) => history[line])];

@@ -1,0 +1,78 @@
+package app
+
+import (
+	"context"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"doorbuster/internal/shop"
+	"doorbuster/internal/store"
+)
+
+const (
+	indexEvery = 2 * time.Second
+	indexStep  = 500 // orders in one commit
+
+	// indexAfter is longer than a commit can take and than clocks differ: ids commit out of order.
+	indexAfter = 2 * time.Minute
+
+	// While the shop takes more than so many orders a second, only one step is indexed in each pass.
+	rush = 100
+)
+
+func (a *App) indexEmails(ctx context.Context) error {
+	for {
+		indexed, err := a.db.IndexEmails(ctx, time.Now().Add(-indexAfter), indexStep)
+		if err != nil || indexed < indexStep {
+			return err
+		}
+		if recent, err := a.db.OrdersSince(ctx, time.Now().Add(-time.Second), rush); err != nil || recent == rush {
+			return err
+		}
+	}
+}
+
+func orderCursor(o *shop.Order) string { return o.ID.String() }
+
+// SearchOrders returns a page of the orders that have some text as their id, reference or
+// email, newest first. partial says that some recent ones cannot be found by email yet.
+func (a *App) SearchOrders(ctx context.Context, text, after string, limit int) (page Page[*shop.Order], partial bool, err error) {
+	afterID, err := parseCursor(after)
+	if err != nil {
+		return page, false, err
+	}
+	found, err := store.Offload(ctx, a.db, func(ctx context.Context, db *store.DB) (found []*shop.Order, err error) {
+		found, partial, err = db.SearchOrders(ctx, shop.Excerpt(text, shop.MaxKeyBytes), afterID, limit+1)
+		return found, err
+	})
+	return pageOf(found, limit, orderCursor), partial, err
+}
+
+// PendingOrders returns a page of unpaid orders, the first to expire first. In
+// that order they are indexed, so a page costs the same however many there are.
+func (a *App) PendingOrders(ctx context.Context, after string, limit int) (page Page[*shop.Order], err error) {
+	var from store.Hold
+	if end, id, ok := strings.Cut(after, "-"); ok {
+		from.ExpiresAt, _ = strconv.ParseInt(end, 10, 64) // a damaged cursor leads to the first page
+		from.Order, _ = shop.ParseID(id)
+	}
+	due, err := a.db.DueHolds(ctx, time.UnixMilli(math.MaxInt64/2), from, limit+1)
+	if err != nil {
+		return page, err
+	}
+	holds := pageOf(due, limit, func(h store.Hold) string { return strconv.FormatInt(h.ExpiresAt, 10) + "-" + h.Order.String() })
+	ids := make([]shop.ID, len(holds.Items))
+	for i, hold := range holds.Items {
+		ids[i] = hold.Order
+	}
+	page.Next = holds.Next
+	page.Items, err = a.db.OrdersByID(ctx, ids)
+	return page, err
+}
+
+// OrdersByID returns those of some orders that exist.
+func (a *App) OrdersByID(ctx context.Context, ids []shop.ID) ([]*shop.Order, error) {
+	return a.db.OrdersByID(ctx, ids)
+}

@@ -1,0 +1,72 @@
+package console
+
+import (
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/shop"
+)
+
+func (c *console) couponRoutes() {
+	c.page("/coupons", func(v *visit) (templ.Component, error) {
+		if code := shop.CouponCode(v.query("q")); code != "" {
+			coupon, err := c.app.Coupon(v, code)
+			return couponsPage(v, app.Page[app.Coupon]{Items: []app.Coupon{coupon}}), err
+		}
+		coupons, err := c.app.Coupons(v, 0, v.query("after"), pageSize)
+		return couponsPage(v, coupons), err
+	})
+	c.page("/coupons/{id}", func(v *visit) (templ.Component, error) {
+		coupons, err := c.app.Coupons(v, v.id(), "", shop.MaxBatchOfCodes)
+		var codes strings.Builder
+		for _, coupon := range coupons.Items {
+			codes.WriteString(string(coupon.Code) + "\n")
+		}
+		return codesPage(v, len(coupons.Items), codes.String()), err
+	})
+
+	c.actions["create-coupon"] = func(v *visit) (done, error) {
+		create := shop.CreateCoupon{Code: shop.CouponCode(v.text("code")), CouponTerms: v.couponTerms(), CouponCaps: shop.CouponCaps{
+			MaxUses: v.number("uses", "Uses in all"), MaxUsesPerCustomer: v.number("uses_each", "Uses per customer"),
+		}}
+		if v.mistake != nil {
+			return done{}, v.mistake
+		}
+		return did(failure(c.app.CreateCoupon(v, &v.Request, create)), "Created the coupon "+v.text("code")+" for "+v.worth(create.CouponTerms))
+	}
+	c.actions["create-codes"] = func(v *visit) (done, error) {
+		create := shop.CreateCouponBatch{Prefix: v.text("prefix"), Count: int(need(v, "count", "How many", v.number)), CouponTerms: v.couponTerms()}
+		if v.mistake != nil {
+			return done{}, v.mistake
+		}
+		batch, err := c.app.CreateCouponBatch(v, &v.Request, create)
+		path := home + "/coupons/" + batch.ID.String()
+		return either(err == nil, done{what: "Created " + plural(create.Count, "code") + " for " + v.worth(create.CouponTerms), next: path, detail: path}, done{}), err
+	}
+	setDisabled := func(disabled bool, verb string) action {
+		return func(v *visit) (done, error) {
+			edit := shop.EditCoupon{Code: shop.CouponCode(v.subject()), CouponEdit: shop.CouponEdit{Disabled: &disabled}}
+			return did(failure(c.app.EditCoupon(v, edit)), verb+" the coupon "+v.subject())
+		}
+	}
+	c.actions["disable-coupon"], c.actions["enable-coupon"] = setDisabled(true, "Switched off"), setDisabled(false, "Switched on")
+}
+
+func (v *visit) couponTerms() shop.CouponTerms {
+	terms := shop.CouponTerms{
+		MinSubtotal: orZero(v.amount("least", "Smallest subtotal")), StartsAt: orZero(v.moment("starts", "Starts")), EndsAt: orZero(v.moment("ends", "Ends")),
+	}
+	if v.text("kind") == "amount" && !strings.HasSuffix(v.text("off"), "%") {
+		terms.AmountOff = need(v, "off", "Discount", v.amount)
+	} else {
+		terms.PercentOff = shop.Percent(need(v, "off", "Discount", v.decimal))
+	}
+	return terms
+}
+
+func (v *visit) worth(terms shop.CouponTerms) string {
+	off := either(terms.AmountOff > 0, v.money(terms.AmountOff), typedDecimal(terms.PercentOff)+"%") + " off"
+	return off + either(terms.MinSubtotal > 0, " from "+v.money(terms.MinSubtotal), "")
+}

@@ -1,0 +1,195 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/a-h/templ"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/shop"
+)
+
+const maxBulk = 250 // orders
+
+func orderPath(id shop.ID) string { return home + "/orders/" + id.String() }
+
+func orderTabs() []link {
+	const path = home + "/orders?status="
+	tabs := []link{{"All", path}}
+	for _, status := range []shop.Status{shop.Paid, shop.Confirmed, shop.Pending, shop.Fulfilled, shop.Cancelled, shop.Expired} {
+		_, name := statusBadge(status)
+		tabs = append(tabs, link{name, path + string(status)})
+	}
+	return tabs
+}
+
+func statusBadge(status shop.Status) (tone, text string) {
+	switch status {
+	case shop.Pending:
+		return "warn", "Unpaid"
+	case shop.Confirmed:
+		return "warn", "Pay on delivery"
+	case shop.Paid:
+		return "good", "Paid"
+	case shop.Fulfilled:
+		return "info", "Shipped"
+	}
+	return "plain", words(status)
+}
+
+// An orderStep is something that can be done to one order or to many.
+type orderStep struct {
+	did string // format: what is logged, of one order or of several
+	do  func(v *visit, r *app.Request, id shop.ID) error
+}
+
+func (c *console) orderSteps() map[string]orderStep {
+	return map[string]orderStep{
+		"pay":    {"Marked %s as paid", func(v *visit, r *app.Request, id shop.ID) error { return failure(c.app.PayOrder(v, r, id)) }},
+		"cancel": {"Cancelled %s", func(v *visit, r *app.Request, id shop.ID) error { return failure(c.app.CancelOrder(v, r, id)) }},
+		"fulfil": {"Marked %s as shipped", func(v *visit, r *app.Request, id shop.ID) error {
+			return failure(c.app.FulfillOrder(v, r, id, shop.Tracking{TrackingNumber: v.text("tracking." + id.String()), TrackingURL: v.text("tracking_url")}))
+		}},
+		"refund-all": {"Refunded %s in full", func(v *visit, r *app.Request, id shop.ID) error {
+			return failure(c.app.RefundOrder(v, r, id, shop.RefundRequest{Restock: v.flag("restock")}))
+		}},
+	}
+}
+
+// failure drops a use case's result.
+func failure[T any](_ T, err error) error { return err }
+
+func (c *console) orderRoutes() {
+	c.page("/orders", c.orders)
+	c.page("/orders/selected", func(v *visit) (templ.Component, error) {
+		ids, err := selection(v.r.URL.Query()["id"])
+		if err != nil {
+			return nil, err
+		}
+		orders, err := c.app.OrdersByID(v, ids)
+		return selectedOrdersPage(v, orders), err
+	})
+	c.page("/orders/{id}", func(v *visit) (templ.Component, error) {
+		order, err := c.app.Order(v, v.Caller, v.id())
+		if err != nil {
+			return nil, err
+		}
+		ledger, err := c.app.Ledger(v, order.ID)
+		return orderPage(v, order, ledger), err
+	})
+
+	for name, step := range c.orderSteps() {
+		c.actions[name] = step.run
+	}
+	c.actions["refund"] = c.refund
+	c.actions["extend"] = func(v *visit) (done, error) {
+		seconds := need(v, "minutes", "Minutes", v.seconds)
+		if v.mistake != nil {
+			return done{}, v.mistake
+		}
+		order, err := c.app.ExtendOrder(v, &v.Request, idOf(v.subject()), seconds)
+		return did(err, "Held order "+v.subject()+" until "+v.when(order.ExpiresAt))
+	}
+}
+
+func (c *console) orders(v *visit) (templ.Component, error) {
+	var orders app.Page[*shop.Order]
+	var partial bool
+	var err error
+	switch text, status := strings.TrimPrefix(v.query("q"), "#"), shop.Status(v.query("status")); {
+	case text != "":
+		orders, partial, err = c.app.SearchOrders(v, text, v.query("after"), pageSize)
+	case status == shop.Pending:
+		orders, err = c.app.PendingOrders(v, v.query("after"), pageSize)
+	default:
+		orders, err = c.app.Orders(v, v.Caller, app.OrderFilter{Status: status}, v.query("after"), pageSize)
+	}
+	return ordersPage(v, orders, partial), err
+}
+
+func selection(texts []string) (ids []shop.ID, err error) {
+	if len(texts) > maxBulk {
+		return nil, shop.Invalid("at most %d orders can be changed at once", maxBulk)
+	}
+	for _, text := range texts {
+		if id := idOf(text); !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids, nil
+}
+
+func idsOf(orders []*shop.Order) string {
+	ids := make([]string, len(orders))
+	for i, order := range orders {
+		ids[i] = order.ID.String()
+	}
+	return strings.Join(ids, " ")
+}
+
+func withStatus(orders []*shop.Order, statuses ...shop.Status) []*shop.Order {
+	return slices.DeleteFunc(slices.Clone(orders), func(o *shop.Order) bool { return !slices.Contains(statuses, o.Status) })
+}
+
+// run does the step to each order that a form is about. They go together, and
+// so share commits, but each has its own key and succeeds or fails alone.
+func (s orderStep) run(v *visit) (done, error) {
+	ids, err := selection(strings.Fields(v.subject()))
+	if err != nil {
+		return done{}, err
+	}
+	requests, failures := make([]app.Request, len(ids)), make([]error, len(ids))
+	var group sync.WaitGroup
+	for i, id := range ids {
+		requests[i] = app.Request{Caller: v.Caller, Key: either(v.Key == "", "", v.Key+id.String())}
+		group.Go(func() { failures[i] = s.do(v, &requests[i], id) })
+	}
+	group.Wait()
+
+	var changed []string
+	v.Replayed = true
+	for i, id := range ids {
+		if err = cmp.Or(err, failures[i]); failures[i] == nil {
+			changed, v.Replayed = append(changed, id.String()), v.Replayed && requests[i].Replayed
+		}
+	}
+	switch len(changed) {
+	case 0:
+		return done{}, err
+	case 1:
+		return done{what: fmt.Sprintf(s.did, "order "+changed[0])}, err
+	}
+	return done{what: fmt.Sprintf(s.did, plural(len(changed), "order")), detail: strings.Join(changed, ", ")}, err
+}
+
+func (c *console) refund(v *visit) (done, error) {
+	request := shop.RefundRequest{Amount: v.amount("amount", "Amount"), Restock: v.flag("restock")}
+	for _, row := range v.rows("units") {
+		if units := need(v, cell("units", row), "Units", v.number); units > 0 {
+			request.Items = append(request.Items, shop.Item{SKU: shop.SKU(v.posted.Get(cell("sku", row))), Quantity: units})
+		}
+	}
+	if request.Items == nil && request.Amount == nil {
+		v.fail("Refund", "say how many units, or give an amount")
+	}
+	if v.mistake != nil {
+		return done{}, v.mistake
+	}
+	refund, err := c.app.RefundOrder(v, &v.Request, idOf(v.subject()), request)
+	return did(err, "Refunded "+v.money(refund.Amount)+" of order "+v.subject()+either(refund.Restock, ", with restock", ""))
+}
+
+func summary(order *shop.Order) string {
+	first := count(order.Items[0].Quantity) + " × " + order.Items[0].Title
+	return first + either(len(order.Items) > 1, " and "+count(len(order.Items)-1)+" more", "")
+}
+
+// destination is an address, a line at a time.
+func destination(to *shop.Address) []string {
+	lines := []string{to.Name, to.Line1, to.Line2, strings.TrimSpace(to.City + " " + to.Region + " " + to.PostalCode), to.Country, to.Phone}
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
+}

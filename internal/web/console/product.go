@@ -1,0 +1,257 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"html"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/a-h/templ"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/shop"
+)
+
+// spareRows is how many empty rows a table of fields ends with.
+const spareRows = 4
+
+func productPath(handle shop.Handle) string {
+	return home + "/products/edit/" + url.PathEscape(string(handle))
+}
+
+func stockPath(sku shop.SKU) string { return home + "/products/stock?sku=" + url.QueryEscape(string(sku)) }
+
+func (c *console) productRoutes() {
+	c.page("/products", func(v *visit) (templ.Component, error) {
+		products, err := c.app.Products(v, v.Caller, shop.ProductFilter{Search: v.query("q")}, v.query("after"), pageSize)
+		if err != nil {
+			return nil, err
+		}
+		return productsPage(v, products.Value), nil
+	})
+	c.page("/products/new", func(v *visit) (templ.Component, error) { return productPage(v, shop.Listing{}, nil), nil })
+	c.page("/products/edit/{handle}", func(v *visit) (templ.Component, error) {
+		product, variants, err := c.product(v, v.r.PathValue("handle"))
+		return productPage(v, product, variants), err
+	})
+	c.page("/products/stock", func(v *visit) (templ.Component, error) {
+		variants, err := c.app.StockOf(v, shop.SKU(v.query("sku")))
+		if err != nil {
+			return nil, err
+		}
+		history, err := c.app.Movements(v, variants[0].SKU, v.query("after"), pageSize)
+		return stockPage(v, variants[0], history), err
+	})
+
+	c.actions["save-product"] = c.saveProduct
+	c.actions["add-images"] = c.addImages
+	c.actions["remove-image"] = c.arrangeImages("Removed a picture of", func(_ shop.Image, others []shop.Image) []shop.Image { return others })
+	c.actions["lead-image"] = c.arrangeImages("Changed the main picture of", func(chosen shop.Image, others []shop.Image) []shop.Image {
+		return append([]shop.Image{chosen}, others...)
+	})
+	c.actions["add-stock"] = c.addStock
+	c.actions["set-stock"] = c.setStock
+}
+
+// product returns a product, and its variants with their exact counts.
+func (c *console) product(v *visit, handle string) (shop.Listing, []*shop.Variant, error) {
+	view, err := c.app.Product(v, v.Caller, shop.Handle(handle))
+	if err != nil {
+		return shop.Listing{}, nil, err
+	}
+	skus := make([]shop.SKU, len(view.Value.Variants))
+	for i, variant := range view.Value.Variants {
+		skus[i] = variant.SKU
+	}
+	variants, err := c.app.StockOf(v, skus...)
+	return view.Value, variants, err
+}
+
+// saveProduct never writes the stock of a variant that exists: its row has no such field.
+func (c *console) saveProduct(v *visit) (done, error) {
+	title := v.text("title")
+	draft := shop.ProductDraft{Handle: shop.Handle(cmp.Or(v.subject(), v.text("handle"), slug(title))), ProductEdit: shop.ProductEdit{
+		Title: &title, Description: new(asHTML(v.text("description"))), Category: new(v.text("category")),
+		Status: new(shop.ProductStatus(v.text("status"))),
+	}}
+	if v.text("options") != v.text("options_seen") {
+		draft.Options = new(v.list("options"))
+	}
+	for _, row := range v.rows("sku", "values", "price", "stock") {
+		label := fmt.Sprintf("Variant %d", row+1)
+		variant := shop.VariantDraft{Price: new(need(v, cell("price", row), label, v.amount)), Stock: v.number(cell("stock", row), label+", stock")}
+		// An imported value may have a comma in it, so only one that was changed is read as a list.
+		if values := v.text(cell("values", row)); values != v.text(cell("values_seen", row)) {
+			variant.Options = v.list(cell("values", row))
+		}
+		variant.SKU = shop.SKU(cmp.Or(v.text(cell("sku", row)), slug(string(draft.Handle)+" "+v.text(cell("values", row)))))
+		if len(variant.Options) > 0 && v.text("options") == "" {
+			v.fail("Options", "say what the variants differ in, such as Size")
+		}
+		draft.Variants = append(draft.Variants, variant)
+	}
+	if len(draft.Variants) == 0 {
+		v.fail("Price", "give at least one variant a price")
+	}
+	if v.mistake != nil {
+		return done{}, v.mistake
+	}
+
+	var err error
+	result := done{what: "Saved the product " + title, next: productPath(draft.Handle), detail: v.prices(draft.Variants)}
+	if v.subject() == "" {
+		result.what, err = "Added the product "+title, failure(c.app.CreateProduct(v, &v.Request, draft))
+	} else {
+		err = failure(c.app.EditProductOnce(v, &v.Request, draft))
+	}
+	return either(err == nil, result, done{}), err
+}
+
+func (v *visit) prices(variants []shop.VariantDraft) string {
+	var prices []string
+	for _, variant := range variants[:min(len(variants), 20)] {
+		prices = append(prices, string(variant.SKU)+" at "+v.money(*variant.Price))
+	}
+	return strings.Join(prices, ", ")
+}
+
+// slug makes a handle or a SKU of some words.
+func slug(text string) string {
+	parts := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
+	return shop.Excerpt(strings.Join(parts, "-"), shop.MaxKeyBytes)
+}
+
+// asHTML gives plain text its paragraphs, and leaves HTML as it is.
+func asHTML(text string) string {
+	if text == "" || strings.Contains(text, "</") || strings.Contains(text, "<br") {
+		return text
+	}
+	return "<p>" + strings.NewReplacer("\n\n", "</p><p>", "\n", "<br>").Replace(html.EscapeString(text)) + "</p>"
+}
+
+// asText undoes asHTML, where that loses nothing.
+func asText(markup string) string {
+	text := html.UnescapeString(strings.NewReplacer("</p><p>", "\n\n", "<br>", "\n", "<p>", "", "</p>", "").Replace(markup))
+	return either(asHTML(text) == markup, text, markup)
+}
+
+// upload stores the pictures that were chosen in a field.
+func (c *console) upload(v *visit, name string) (images []shop.Image, err error) {
+	for _, content := range v.files(name) {
+		if len(content) > shop.MaxImageBytes {
+			return nil, shop.Refuse(shop.CodeTooLarge, "a picture can be at most %d MiB", shop.MaxImageBytes>>20)
+		}
+		if _, err := shop.NewUpload(content); err != nil {
+			return nil, shop.Invalid("that file is not a JPEG, PNG, GIF, WebP or AVIF picture")
+		}
+		upload, err := c.app.UploadImage(v, &app.Request{Caller: v.Caller}, content)
+		if err != nil {
+			return nil, err
+		}
+		images = append(images, shop.Image{URL: upload.URL, Alt: v.text("alt")})
+	}
+	return images, v.mistake
+}
+
+func (c *console) addImages(v *visit) (done, error) {
+	added, err := c.upload(v, "images")
+	if err != nil {
+		return done{}, err
+	} else if len(added) == 0 {
+		return done{}, shop.Invalid("choose a picture first")
+	}
+	return c.editImages(v, "Added "+plural(len(added), "picture")+" to", func(images []shop.Image) []shop.Image {
+		for _, image := range added {
+			if !slices.ContainsFunc(images, func(old shop.Image) bool { return old.URL == image.URL }) {
+				images = append(images, image)
+			}
+		}
+		return images
+	})
+}
+
+func (c *console) arrangeImages(verb string, arrange func(chosen shop.Image, others []shop.Image) []shop.Image) action {
+	return func(v *visit) (done, error) {
+		return c.editImages(v, verb, func(images []shop.Image) []shop.Image {
+			at := slices.IndexFunc(images, func(image shop.Image) bool { return image.URL == v.text("url") })
+			if at < 0 {
+				return images
+			}
+			chosen := images[at]
+			return arrange(chosen, slices.Delete(images, at, at+1))
+		})
+	}
+}
+
+func (c *console) editImages(v *visit, verb string, change func([]shop.Image) []shop.Image) (done, error) {
+	product, _, err := c.product(v, v.subject())
+	if err != nil {
+		return done{}, err
+	}
+	edit := shop.ProductEdit{Images: new(change(slices.Clone(product.Images)))}
+	return did(failure(c.app.EditProduct(v, shop.ProductDraft{Handle: product.Handle, ProductEdit: edit})), verb+" "+product.Title)
+}
+
+func (c *console) addStock(v *visit) (done, error) {
+	units := need(v, "units", "Units", v.number)
+	if v.mistake != nil {
+		return done{}, v.mistake
+	}
+	adjust := shop.Adjust{SKU: shop.SKU(v.subject()), Delta: new(either(v.flag("remove"), -units, units))}
+	return did(failure(c.app.Adjust(v, &v.Request, adjust)), either(v.flag("remove"), "Wrote off ", "Added ")+plural(units, "unit")+" of "+v.subject())
+}
+
+func (c *console) setStock(v *visit) (done, error) {
+	units, seen := need(v, "available", "Available", v.number), need(v, "seen", "The count that you saw", v.number)
+	if v.mistake != nil {
+		return done{}, v.mistake
+	}
+	_, err := c.app.Adjust(v, &v.Request, shop.Adjust{SKU: shop.SKU(v.subject()), Available: &units, ExpectedAvailable: &seen})
+	if shop.CodeOf(err) == shop.CodeConflict {
+		err = shop.Refuse(shop.CodeConflict, "the count is no longer the %s that you saw, so nothing was changed; look at it again", count(seen))
+	}
+	return did(err, fmt.Sprintf("Set %s from %s to %s available", v.subject(), count(seen), count(units)))
+}
+
+func movementName(m *shop.Movement) string {
+	switch {
+	case m.From == shop.Outside:
+		return "Received"
+	case m.To == shop.Outside:
+		return "Written off"
+	case m.To == shop.Held:
+		return "Held for an order"
+	case m.To == shop.Sold:
+		return either(m.From == shop.Held, "Paid for", "Sold")
+	case m.From == shop.Held:
+		return "Released"
+	}
+	return "Restocked"
+}
+
+// availableChange is what a movement did to the units that can be bought.
+func availableChange(m *shop.Movement) string {
+	switch shop.Available {
+	case m.To:
+		return "+" + count(m.Quantity)
+	case m.From:
+		return "−" + count(m.Quantity)
+	}
+	return ""
+}
+
+func (v *visit) priceRange(product shop.Listing) string {
+	byPrice := func(a, b shop.ListedVariant) int { return cmp.Compare(a.RegularPrice, b.RegularPrice) }
+	least, most := slices.MinFunc(product.Variants, byPrice).RegularPrice, slices.MaxFunc(product.Variants, byPrice).RegularPrice
+	return v.money(least) + either(least == most, "", " – "+v.money(most))
+}
+
+func available(product shop.Listing) (units int64) {
+	for _, variant := range product.Variants {
+		units += variant.Available
+	}
+	return units
+}

@@ -1,0 +1,85 @@
+package console
+
+import (
+	"net"
+	"net/url"
+	"slices"
+
+	"github.com/a-h/templ"
+
+	"doorbuster/internal/shop"
+)
+
+func (c *console) serviceRoutes() {
+	c.settingsPage("/payments", func(v *visit) (templ.Component, error) {
+		stripe, _, _, err := c.app.Services(v)
+		return paymentsPage(v, v.shop.Payments.Offered(c.app.HasStripe()), stripe, c.app.PublicURL()), err
+	})
+	c.settingsPage("/mail", func(v *visit) (templ.Component, error) {
+		_, mail, _, err := c.app.Services(v)
+		return mailPage(v, mail), err
+	})
+	c.settingsPage("/challenge", func(v *visit) (templ.Component, error) {
+		_, _, bots, err := c.app.Services(v)
+		return challengePage(v, bots), err
+	})
+
+	c.actions["connect-stripe"] = func(v *visit) (done, error) {
+		account := shop.StripeAccount{Key: v.filled("stripe_key", "Secret key"), WebhookSecret: v.filled("stripe_webhook_secret", "Signing secret")}
+		return c.editServices(v, "Connected Stripe", func(s *shop.Services) { s.Stripe = account })
+	}
+	c.actions["disconnect-stripe"] = func(v *visit) (done, error) {
+		if slices.Contains(v.shop.Payments.Methods, shop.Stripe) {
+			v.fail("Stripe", "take cards off the ways to pay first")
+		}
+		return c.editServices(v, "Disconnected Stripe", func(s *shop.Services) { s.Stripe = shop.StripeAccount{} })
+	}
+	c.actions["connect-mail"] = func(v *visit) (done, error) {
+		server := url.URL{Scheme: either(v.text("port") == "465" || v.flag("tls"), "smtps", "smtp"), Host: net.JoinHostPort(v.filled("host", "Server"), v.filled("port", "Port"))}
+		if user := v.text("user"); user != "" {
+			server.User = url.UserPassword(user, v.posted.Get("mail_password"))
+		}
+		if _, err := url.Parse(server.String()); err != nil {
+			v.fail("Server", "give a name such as smtp.example.com, and a port such as 587")
+		}
+		account := shop.MailAccount{URL: server.String(), From: v.filled("from", "Sender")}
+		return c.editServices(v, "Connected the mail server "+server.Host, func(s *shop.Services) { s.Mail = account })
+	}
+	c.actions["disconnect-mail"] = func(v *visit) (done, error) {
+		return c.editServices(v, "Disconnected the mail server", func(s *shop.Services) { s.Mail = shop.MailAccount{} })
+	}
+	c.actions["test-mail"] = func(v *visit) (done, error) {
+		return did(c.app.SendTestMail(v, string(v.operator)), "Sent a test mail to "+string(v.operator))
+	}
+	c.actions["connect-challenge"] = func(v *visit) (done, error) {
+		account := shop.ChallengeAccount{Service: v.text("service"), SiteKey: v.filled("site_key", "Site key"), Secret: v.filled("challenge_secret", "Secret key")}
+		return c.editServices(v, "Connected the bot challenge "+account.Service, func(s *shop.Services) { s.Challenge = account })
+	}
+	c.actions["disconnect-challenge"] = func(v *visit) (done, error) {
+		sales, err := c.app.Sales(v, "", pageSize)
+		if err != nil {
+			return done{}, err
+		}
+		for _, sale := range sales.Items {
+			if !ended(sale) && orZero(sale.WaitingRoom).Challenge {
+				v.fail("Bot challenge", "the sale %s asks for it", sale.Name)
+			}
+		}
+		return c.editServices(v, "Disconnected the bot challenge", func(s *shop.Services) { s.Challenge = shop.ChallengeAccount{} })
+	}
+}
+
+// filled reads text that must not be empty.
+func (v *visit) filled(name, label string) string {
+	if v.text(name) == "" {
+		v.fail(label, "this is required")
+	}
+	return v.text(name)
+}
+
+func (c *console) editServices(v *visit, what string, change func(*shop.Services)) (done, error) {
+	if v.mistake != nil {
+		return done{}, v.mistake
+	}
+	return did(c.app.EditServices(v, change), what)
+}

@@ -1,0 +1,162 @@
+package console
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/go-json-experiment/json"
+
+	"doorbuster/internal/shop"
+)
+
+const settingsPath = home + "/settings"
+
+func settingsMenu() []link {
+	return []link{
+		{"Shop", settingsPath},
+		{"Payments", settingsPath + "/payments"},
+		{"Shipping", settingsPath + "/shipping"},
+		{"Tax", settingsPath + "/tax"},
+		{"Mail", settingsPath + "/mail"},
+		{"Bot challenge", settingsPath + "/challenge"},
+		{"Webhooks", settingsPath + "/webhooks"},
+		{"Keys", settingsPath + "/keys"},
+	}
+}
+
+// An edit names only the settings that its form shows, so that it undoes nobody else's.
+type edit = map[string]any
+
+func (c *console) settingsRoutes() {
+	c.settingsPage("", func(v *visit) (templ.Component, error) {
+		legal, err := c.app.Legal(v)
+		return shopSettingsPage(v, legal), err
+	})
+	c.settingsPage("/shipping", func(v *visit) (templ.Component, error) { return shippingPage(v), nil })
+	c.settingsPage("/tax", func(v *visit) (templ.Component, error) { return taxPage(v), nil })
+
+	c.actions["save-basics"] = func(v *visit) (done, error) {
+		if v.posted.Has("currency") {
+			if err := c.app.SetCurrency(v, shop.Currency(strings.ToUpper(v.text("currency")))); err != nil {
+				return done{}, err
+			}
+		}
+		return c.saveSettings(v, "name, currency and time zone", edit{"brand": edit{"name": v.text("name"), "time_zone": v.text("time_zone")}})
+	}
+	c.actions["save-look"] = c.saveLook
+	c.actions["save-limits"] = func(v *visit) (done, error) {
+		return c.saveSettings(v, "limits", edit{
+			"max_units_per_variant": need(v, "units", "Units of one variant", v.number), "max_unpaid_orders": need(v, "unpaid", "Unpaid orders", v.number),
+		})
+	}
+	c.actions["save-legal"] = func(v *visit) (done, error) {
+		return did(c.app.SetLegal(v, shop.Legal{Terms: v.text("terms"), Privacy: v.text("privacy")}), "Saved the terms and the privacy notice")
+	}
+	c.actions["save-shipping"] = c.saveShipping
+	c.actions["save-tax"] = c.saveTax
+	c.actions["save-payments"] = c.savePayments
+}
+
+// settingsPage adds a page that shows the settings as last committed: a form made from this node's copy could undo a change just made through another.
+func (c *console) settingsPage(path string, show page) {
+	c.page("/settings"+path, func(v *visit) (templ.Component, error) {
+		settings, err := c.app.Settings(v)
+		if err != nil {
+			return nil, err
+		}
+		v.shop = &shop.Profile{Settings: settings}
+		return show(v)
+	})
+}
+
+func (c *console) saveSettings(v *visit, what string, change edit) (done, error) {
+	if v.mistake != nil {
+		return done{}, v.mistake
+	}
+	encoded, err := json.Marshal(change, json.Deterministic(true))
+	if err == nil {
+		_, err = c.app.EditSettings(v, encoded)
+	}
+	return either(err == nil, done{what: "Saved the shop's " + what, detail: string(encoded)}, done{}), err
+}
+
+func (c *console) saveLook(v *visit) (done, error) {
+	brand := edit{"tagline": v.text("tagline"), "color": v.text("color")}
+	logos, err := c.upload(v, "logo")
+	switch {
+	case err != nil:
+		return done{}, err
+	case len(logos) > 0:
+		brand["logo"] = logos[0].URL
+	case v.flag("no_logo"):
+		brand["logo"] = ""
+	}
+	return c.saveSettings(v, "look", edit{"brand": brand})
+}
+
+func (c *console) saveShipping(v *visit) (done, error) {
+	var zones []shop.Zone
+	for _, row := range v.rows("name", "countries", "price", "free_from") {
+		label := fmt.Sprintf("Zone %d", row+1)
+		zones = append(zones, shop.Zone{
+			Name: v.text(cell("name", row)), Countries: strings.Fields(strings.ToUpper(strings.Join(v.list(cell("countries", row)), " "))),
+			Price: need(v, cell("price", row), label+", price", v.amount), FreeFrom: v.amount(cell("free_from", row), label),
+		})
+	}
+	return c.saveSettings(v, "shipping zones", edit{"shipping_zones": zones})
+}
+
+func (c *console) saveTax(v *visit) (done, error) {
+	var rates []shop.TaxRate
+	for _, row := range v.rows("country", "region", "percent") {
+		rates = append(rates, shop.TaxRate{
+			Country: strings.ToUpper(v.text(cell("country", row))), Region: strings.ToUpper(v.text(cell("region", row))),
+			Percent: shop.Percent(need(v, cell("percent", row), fmt.Sprintf("Rate %d, percent", row+1), v.decimal)), ShippingExempt: v.flag(cell("exempt", row)),
+		})
+	}
+	return c.saveSettings(v, "tax rates", edit{"tax_rates": rates, "prices_include_tax": v.flag("included")})
+}
+
+func methods(scratch bool) []shop.Method {
+	return append([]shop.Method{shop.Stripe, shop.Manual, shop.CashOnDelivery}, either(scratch, []shop.Method{shop.TestGateway}, nil)...)
+}
+
+func methodName(method shop.Method) string {
+	switch method {
+	case shop.Stripe:
+		return "Card, through Stripe"
+	case shop.Manual:
+		return "Transfer, or outside the shop"
+	case shop.TestGateway:
+		return "Test payment"
+	}
+	return words(method)
+}
+
+func (c *console) savePayments(v *visit) (done, error) {
+	var chosen []shop.Method
+	// Those that stay keep their order, since the first is the default.
+	for _, method := range slices.Concat(v.shop.Payments.Methods, methods(v.shop.Scratch)) {
+		if v.flag(string(method)) && !slices.Contains(chosen, method) {
+			chosen = append(chosen, method)
+		}
+	}
+	switch {
+	case len(chosen) == 0:
+		v.fail("Ways to pay", "choose at least one")
+	case v.flag(string(shop.Stripe)) && !c.app.HasStripe():
+		v.fail("Ways to pay", "connect Stripe before you offer cards")
+	case v.flag(string(shop.CashOnDelivery)) && v.text("cash_most") == "":
+		v.fail("Cash on delivery", "give the dearest order that you take it for")
+	}
+	return c.saveSettings(v, "ways to pay", edit{"payments": edit{
+		"methods": chosen,
+		"stripe":  edit{"hold_seconds": need(v, "card_hold", "Minutes to pay by card", v.seconds)},
+		"manual":  edit{"hold_seconds": need(v, "manual_hold", "Minutes to pay by transfer", v.seconds), "instructions": v.text("instructions")},
+		"cash_on_delivery": edit{
+			"max_total": orZero(v.amount("cash_most", "Dearest order")), "max_open_orders": need(v, "cash_open", "Open orders", v.number),
+		},
+	}})
+}

@@ -118,7 +118,7 @@ func fillOrders(ctx context.Context, t *trial) error {
 	return nil
 }
 
-// orderBeside measures orders for as long as a subcommand runs.
+// orderBeside measures orders for as long as a subcommand runs, up to a minute, and then waits for it to end.
 func (t *trial) orderBeside(ctx context.Context, args ...string) (orders, job *sample, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -128,14 +128,13 @@ func (t *trial) orderBeside(ctx context.Context, args ...string) (orders, job *s
 		job, err = t.job(ctx, args...)
 		ended <- err
 	}()
+	began := time.Now()
 	orders, err = t.run(ctx, t.load, longestLoad, func() (bool, error) {
-		select {
-		case err := <-ended:
-			return true, err
-		default:
-			return false, nil
-		}
+		return len(ended) > 0 || time.Since(began) > time.Minute, nil
 	})
+	if err == nil {
+		err = <-ended
+	}
 	if err != nil {
 		return nil, nil, err
 	}

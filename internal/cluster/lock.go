@@ -97,7 +97,8 @@ func (l *Locks) Acquire(ctx context.Context, name string, limit time.Duration) (
 	}
 	lock.mu.Lock()
 	defer lock.mu.Unlock()
-	lock.until, lock.timer = now.Add(limit), time.AfterFunc(min(l.lease/3, limit), lock.keep)
+	lock.until = now.Add(limit)
+	lock.timer = time.AfterFunc(min(l.lease/3, limit), lock.keep)
 	return lock, nil
 }
 

@@ -2,12 +2,12 @@
 //
 //	go run ./test/run [go test's flags and packages]
 //
-// Where it can, it starts one MySQL for all packages and turns on the race detector (-race=false turns it off).
+// Where it can, it starts one MySQL for all packages. With no arguments it then
+// repeats the crowds under the race detector; -race runs everything under it.
 package main
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"os"
@@ -19,11 +19,9 @@ import (
 	"doorbuster/internal/servers/testdb"
 )
 
-// raceFlags turn on the race detector, except inside the libraries that it makes
-// ten times slower to run or to compile: SQLite, argon2 and two generated clients.
-//
-//go:embed race.flags
-var raceFlags string
+// crowds are the black-box tests in which a node does the most at once. The
+// race detector makes SQLite ten times slower, so it is kept for these.
+const crowds = "^Test(LastUnits|OppositeLine|DuplicatesAtOnce|PaymentThatRaces|SIGTERM|ConnectionCut|Cart$|Coupons$|WaitingRoom$|WebhooksHear|Redis$)"
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -33,22 +31,6 @@ func main() {
 }
 
 func run(args []string) error {
-	report := newReport(os.Stdout, slices.Contains(args, "-v"))
-	if !slices.ContainsFunc(args, isPackage) {
-		args = append(args, "./...")
-	}
-	if canDetectRaces() {
-		// In the environment, so that the binary which the tests build gets them too.
-		if err := os.Setenv("GOFLAGS", strings.TrimSpace(raceFlags)); err != nil {
-			return err
-		}
-	} else {
-		report.skip("the race detector", "it needs cgo and a C compiler")
-	}
-	// Go's test cache cannot see a change in a server, or in the binary that the black-box tests build.
-	cmd := exec.Command("go", append([]string{"test", "-json", "-count=1", "-vet=off"}, args...)...)
-	cmd.Stderr = os.Stderr
-
 	if os.Getenv(testdb.MySQLVariable) == "" {
 		fmt.Println("Starting a scratch MySQL, which micromamba installs the first time if need be.")
 		switch server, err := servers.StartMySQL(context.Background()); {
@@ -58,10 +40,35 @@ func run(args []string) error {
 			return err
 		default:
 			defer server.Stop()
-			cmd.Env = append(os.Environ(), testdb.MySQLVariable+"="+server.URL())
+			if err := os.Setenv(testdb.MySQLVariable, server.URL()); err != nil {
+				return err
+			}
 		}
 	}
 
+	report := newReport(os.Stdout, slices.Contains(args, "-v"))
+	defer report.summarize()
+	if slices.ContainsFunc(args, isPackage) {
+		return goTest(report, args...)
+	}
+	if err := goTest(report, append(args, "./...")...); err != nil || len(args) > 0 {
+		return err
+	}
+	if !canDetectRaces() {
+		report.skip("the race detector", "it needs cgo and a C compiler")
+		return nil
+	}
+	fmt.Println("Repeating the crowds under the race detector.")
+	return errors.Join(
+		goTest(report, "-race", "./internal/commit", "./internal/cluster", "./internal/task"),
+		goTest(report, "-race", "-run", crowds, "./test"),
+	)
+}
+
+func goTest(report *report, args ...string) error {
+	// Go's test cache cannot see a change in a server, or in the binary that the black-box tests build.
+	cmd := exec.Command("go", append([]string{"test", "-json", "-count=1", "-vet=off", "-timeout=30m"}, args...)...)
+	cmd.Stderr = os.Stderr
 	events, err := cmd.StdoutPipe()
 	if err != nil {
 		return err
@@ -72,7 +79,6 @@ func run(args []string) error {
 	if err := report.follow(events); err != nil {
 		return errors.Join(err, cmd.Process.Kill(), cmd.Wait())
 	}
-	report.summarize()
 	return cmd.Wait()
 }
 

@@ -42,6 +42,7 @@ type Limit struct {
 
 	mu       sync.Mutex
 	opened   time.Time // the window
+	ended    time.Time // the last batch
 	samples  []time.Duration
 	served   int
 	worked   time.Duration
@@ -111,13 +112,22 @@ func (l *Limit) Observe(began time.Time, size int, queuedAt func(i int) time.Tim
 	now := time.Now()
 	took := max(now.Sub(began), time.Microsecond)
 
-	// Refusing commands cannot make a slow disk faster, so the target gives way to one.
-	if l.overhead -= l.overhead / 64; size <= leastLimit {
+	if began.Sub(l.ended) > calmAfter { // the end of an old burst does not judge what comes after a lull
+		l.reopen(began)
+		l.late = false
+	}
+	l.ended = now
+
+	// Refusing commands cannot make a slow disk faster, so the target gives way to one. A stall looks
+	// the same at first, so batches keep their size until a second is slow: a quicker one ends the doubt.
+	before := l.overhead
+	if l.overhead = min(before-before/64, took); size <= leastLimit {
 		l.overhead = took
 	}
 	patience := max(l.target, 4*l.overhead)
 	l.patience.Store(int64(patience))
-	fits := min(int64(size)*int64(patience/3)/int64(took), int64(l.most))
+	batchFor := max(l.target, 4*min(before, l.overhead)) / 3
+	fits := min(int64(size)*int64(batchFor)/int64(took), int64(l.most))
 	if size <= leastLimit {
 		fits = max(fits, l.room.Load()*7/8) // a small batch is mostly overhead, and says little
 	}
@@ -131,8 +141,12 @@ func (l *Limit) Observe(began time.Time, size int, queuedAt func(i int) time.Tim
 	}
 	if now.Sub(l.opened) >= window && len(l.samples) > 0 {
 		l.judge(now, patience)
-		l.opened, l.samples, l.served, l.worked = now, l.samples[:0], 0, 0
+		l.reopen(now)
 	}
+}
+
+func (l *Limit) reopen(at time.Time) {
+	l.opened, l.samples, l.served, l.worked = at, l.samples[:0], 0, 0
 }
 
 func (l *Limit) judge(now time.Time, target time.Duration) {

@@ -11,6 +11,7 @@ import (
 type model struct {
 	limit          *Limit
 	perBatch, each time.Duration
+	stall          time.Duration // of the next batch only
 
 	queue     []time.Time
 	latencies []time.Duration
@@ -46,7 +47,8 @@ func (m *model) run(perSecond int, duration time.Duration) {
 			time.Sleep(time.Until(next))
 			continue
 		}
-		time.Sleep(m.perBatch + time.Duration(len(batch))*m.each)
+		time.Sleep(m.stall + m.perBatch + time.Duration(len(batch))*m.each)
+		m.stall = 0
 		catchUp()
 		for _, at := range batch {
 			m.latencies = append(m.latencies, time.Since(at))
@@ -83,6 +85,41 @@ func TestFloodedLaneKeepsItsPaceAndItsLatency(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestStallAtTheStartOfAFloodDoesNotStretchTheTarget(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const capacity, seconds = 500, 30
+		m := newModel(2*time.Millisecond, time.Second/capacity)
+		m.run(capacity/2, time.Second)
+		m.stall, m.latencies = 1400*time.Millisecond, nil
+		m.run(10*capacity, seconds*time.Second)
+		slices.Sort(m.latencies)
+		if rate, p95 := len(m.latencies)/seconds, m.latencies[len(m.latencies)*95/100]; rate < capacity*8/10 || p95 > 2*time.Second {
+			t.Errorf("served %d a second, p95 %v, %+v", rate, p95, m.limit.Stats())
+		}
+	})
+}
+
+func TestStallIsNotTakenForAFlood(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := newModel(5*time.Millisecond, 80*time.Microsecond)
+		m.run(200, time.Second)
+		m.stall = 2 * time.Second
+		if m.run(200, 3*time.Second); m.refused > 0 || m.limit.Strained() {
+			t.Errorf("refused %d, and is left as %+v", m.refused, m.limit.Stats())
+		}
+	})
+}
+
+func TestEndOfAnOldBurstIsNotHeldAgainstTheNextCommand(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := newModel(5*time.Millisecond, 80*time.Microsecond)
+		m.stall = 1500 * time.Millisecond
+		m.burst(t, firstRoom+2*leastLimit)
+		time.Sleep(time.Hour)
+		m.burst(t, 1)
+	})
 }
 
 func TestBurstThatClearsInTimeIsNotRefused(t *testing.T) {

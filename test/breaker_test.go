@@ -78,6 +78,7 @@ func TestBreakersAreTrippedOnEveryNodeAndOpenByThemselves(t *testing.T) {
 	s.atOnce(4, doubtful, inventory("cap")).wantOnly(t, "unavailable", "outcome_unknown")
 	s.awaitBreaker("primary", "open")
 	s.atOnce(2, order("cap", 1)).want(t, refused("unavailable", 2))
+	s.send(order("cap", 1).async()).want(t, "unavailable")
 	s.atOnce(2, productPage).want(t, ok(2))
 
 	w.frozen.Store(false)

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -48,7 +49,7 @@ func (a *App) DeductLater(ctx context.Context, r *Request, deduct shop.Deduct) (
 func later[C shop.Command[R], R any](
 	ctx context.Context, a *App, r *Request, command C, use func(context.Context, *Request, C) (R, error), ifRefused shop.Event,
 ) (RequestID, error) {
-	if err := command.Validate(); err != nil {
+	if err := cmp.Or(command.Validate(), a.answers.Outage()); err != nil { // in an outage, no outcome could be saved
 		return "", err
 	}
 	if err := a.admitOrder(ctx, r); err != nil {

@@ -21,6 +21,9 @@ func unknownOutcome() error {
 		"the database went away while saving this, so it may or may not have happened; send it again under the same Idempotency-Key")
 }
 
+// Outage returns the refusal that an ordinary command would get because of the primary's breaker, or nil.
+func (l *Lane) Outage() error { return admit[struct{}](l, nil) }
+
 // admit refuses a command while the primary's breaker is open. One that the
 // operator has tripped lets through the command that resets it.
 func admit[R any](l *Lane, command shop.Command[R]) error {

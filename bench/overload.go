@@ -115,6 +115,7 @@ func (t *trial) arrive(ctx context.Context, perSecond float64, duration time.Dur
 			}
 		})
 	}
+	behind := max(time.Since(began)-duration, 0).Round(time.Millisecond) // counts against the server, though it is the sender's
 	buyers.Wait()
 	took := time.Since(began)
 	after, failure := t.server.cpu()
@@ -128,7 +129,7 @@ func (t *trial) arrive(ctx context.Context, perSecond float64, duration time.Dur
 		t.unheard += counted
 	}
 	slices.Sort(latencies)
-	fmt.Fprintf(os.Stderr, "          sent %.0f/s: %d answered %d, %d refused\n", perSecond, counted, status, refused)
+	fmt.Fprintf(os.Stderr, "          sent %.0f/s, ending %s behind: %d answered %d, %d refused\n", perSecond, behind, counted, status, refused)
 	return &sample{subject: t.subject, counted: counted, took: took, cpu: after - before, p50: latencies[counted/2], p99: latencies[counted*99/100]}, refused, nil
 }
 

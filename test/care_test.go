@@ -26,7 +26,7 @@ func TestErasingAPersonLeavesTheBooksWhole(t *testing.T) {
 		}
 		s.run("customer", "erase", email).wantFailure(t, "fulfil or cancel")
 		s.together(own.pay(), asGuest.cancel()).want(t, ok(2))
-		s.send(own.fulfill()).want(t, isOK)
+		s.send(post("/orders/"+own.ID+"/fulfill", object{"tracking_number": "SECRET-1"})).want(t, isOK)
 		s.run("customer", "erase", email).wantSuccess(t)
 
 		eventually(t, "the token ends", func() bool { return !s.nodes[0].recognises(t, token) })

@@ -7,7 +7,6 @@ import (
 	"golang.org/x/term"
 
 	"doorbuster/internal/app"
-	"doorbuster/internal/store"
 )
 
 type exportCmd struct {
@@ -21,15 +20,7 @@ type exportCmd struct {
 }
 
 func (c *exportCmd) Run(ctx context.Context) error {
-	// A mistyped name must not look like an empty shop.
-	db, err := store.OpenExisting(ctx, c.DB)
-	if err != nil {
-		return err
-	}
-	if err := db.Close(); err != nil {
-		return err
-	}
-	return withShop(ctx, app.Config{DB: c.DB}, func(shopApp *app.App) error {
+	return withExistingShop(ctx, c.DB, func(shopApp *app.App) error {
 		request := app.Export{What: c.What, Sale: c.Sale, Status: c.Status, From: c.From, Until: c.Until, BOM: c.BOM}
 		if !term.IsTerminal(int(os.Stdout.Fd())) {
 			progress := newProgress()

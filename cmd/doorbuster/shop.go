@@ -9,6 +9,7 @@ import (
 
 	"doorbuster/internal/app"
 	"doorbuster/internal/shop"
+	"doorbuster/internal/store"
 )
 
 // dbFlag is shared by the subcommands that work on a shop.
@@ -34,4 +35,16 @@ func withShop(ctx context.Context, config app.Config, use func(*app.App) error) 
 		return err
 	}
 	return errors.Join(use(shopApp), shopApp.Close())
+}
+
+// withExistingShop is for subcommands to which a mistyped name must not look like an empty shop.
+func withExistingShop(ctx context.Context, name string, use func(*app.App) error) error {
+	db, err := store.OpenExisting(ctx, name)
+	if err != nil {
+		return err
+	}
+	if err := db.Close(); err != nil {
+		return err
+	}
+	return withShop(ctx, app.Config{DB: name}, use)
 }

@@ -45,6 +45,7 @@ func (e EraseOrder) Apply(book *Book) (struct{}, error) {
 		return struct{}{}, err
 	}
 	order.Email, order.Shopper = "", ""
+	order.Tracking = Tracking{} // the carrier would give the address back
 	if order.Address != nil {
 		order.Address = &Address{Country: order.Address.Country, Region: order.Address.Region}
 	}

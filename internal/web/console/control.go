@@ -1,6 +1,8 @@
 package console
 
 import (
+	"strings"
+
 	"github.com/a-h/templ"
 
 	"doorbuster/internal/shop"
@@ -28,10 +30,15 @@ func (c *console) controlRoutes() {
 	})
 	c.actions["retry"] = func(v *visit) (done, error) {
 		item, err := c.app.RetryAttention(v, &v.Request, idOf(v.subject()))
-		return did(err, "Started again: "+words(item.Kind)+" "+item.Subject)
+		return did(err, "Started again: "+attentionName(item))
 	}
 	c.actions["dismiss"] = func(v *visit) (done, error) {
 		item, err := c.app.DismissAttention(v, &v.Request, idOf(v.subject()))
-		return did(err, "Dismissed: "+words(item.Kind)+" "+item.Subject)
+		return did(err, "Dismissed: "+attentionName(item))
 	}
+}
+
+// attentionName leaves out a subject that is a shopper's address: the log outlasts their erasure.
+func attentionName(item shop.Attention) string {
+	return words(item.Kind) + either(strings.Contains(item.Subject, "@"), "", " "+item.Subject)
 }

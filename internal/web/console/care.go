@@ -1,6 +1,7 @@
 package console
 
 import (
+	"context"
 	"io"
 	"mime"
 	"net/http"
@@ -29,7 +30,8 @@ func (c *console) careRoutes() {
 	})
 	c.actions["back-up"] = func(v *visit) (done, error) {
 		v.allow(slowAnswer)
-		return did(c.app.BackUp(v), "Made a backup.")
+		// A second click drops the first one's connection, and is itself refused as busy.
+		return did(c.app.BackUp(context.WithoutCancel(v)), "Made a backup.")
 	}
 	c.page("/care/backups/{name}", func(v *visit) (templ.Component, error) {
 		name := v.r.PathValue("name")
@@ -66,6 +68,9 @@ func (c *console) careRoutes() {
 			return done{}, shop.Invalid("tick the box to confirm: erasing cannot be undone")
 		}
 		data, err := c.app.Erase(v, v.person())
+		if len(data.Orders) == 0 && data.Account == nil {
+			return did(err, "Found no order or account to erase: they are erased already, or known under another address.")
+		}
 		return did(err, "Erased a person with "+plural(len(data.Orders), "order")+either(data.Account != nil, " and an account.", " and no account."))
 	}
 }

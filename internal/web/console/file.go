@@ -3,6 +3,7 @@ package console
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"encoding/base64"
 	"fmt"
 	"io"
@@ -104,7 +105,8 @@ func (c *console) applyImport(v *visit) (done, error) {
 	if err != nil || len(file) > maxImportBytes {
 		return done{}, shop.Invalid("the file did not arrive whole; upload it again")
 	}
-	report, err := c.app.Import(v, &v.Request, importOf(v, bytes.NewReader(file), v.text("counted_at")))
+	// A second click drops this connection, and is itself refused as busy. That must not leave half a file imported.
+	report, err := c.app.Import(context.WithoutCancel(v), &v.Request, importOf(v, bytes.NewReader(file), v.text("counted_at")))
 	if err == nil && !report.Applied {
 		err = shop.Invalid("nothing was imported; check the file again. %s", capital(report.Errors[0].Error()))
 	}

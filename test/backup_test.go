@@ -112,3 +112,15 @@ func mysqlTool(t *testing.T, input []byte, program, dbURL string, args ...string
 	}
 	return output
 }
+
+func TestDatabaseOfANewerReleaseIsRefused(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, func(t *testing.T, dbURL string) {
+		s := &testShop{t: t, dbURL: dbURL}
+		s.createKey("first", "read")
+		_, err := s.database().Exec("INSERT INTO migrations (version_id, is_applied) VALUES (1000, 1)")
+		check(t, err)
+		s.run("audit").wantFailure(t, "a newer release")
+		serve(dbURL).run(t).wantFailure(t, "a newer release")
+	})
+}

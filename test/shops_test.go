@@ -109,6 +109,9 @@ shops:
 		defer outsider.Rollback()
 		answers := hats.flood(flood, order("same-sku", 1))
 		await(t, "an order is refused", answers).want(t, "busy")
+		if hats.scrape(t)[`doorbuster_lane_rejected_total{lane="orders",reason="full"}`] == 0 {
+			t.Error("the pool refused nothing: that order had waited too long")
+		}
 		mugsShop.atOnce(4, order("same-sku", 1)).want(t, created(4))
 		if queued := hats.scrape(t)[`doorbuster_lane_queued{lane="orders"}`]; queued > 8 {
 			t.Errorf("the flooded shop holds %v of the 16 places", queued)

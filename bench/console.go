@@ -19,13 +19,14 @@ const visitsEach = 41
 func consoleRow() row {
 	var before []*sample
 	reported := new(sample)
-	small := &subject{name: "the same page, 10,000 orders", drive: func(ctx context.Context, t *trial) (_ *sample, err error) {
+	unthrottled := []string{"--throttle-requests=off"} // one address makes every visit
+	small := &subject{name: "the same page, 10,000 orders", flags: unthrottled, drive: func(ctx context.Context, t *trial) (_ *sample, err error) {
 		if before, _, err = timeConsole(ctx, t, 10_000); err == nil {
 			*reported = *before[0]
 		}
 		return reported, err
 	}}
-	large := &subject{name: "the console's page that slows most, 1,000,000 orders", drive: func(ctx context.Context, t *trial) (*sample, error) {
+	large := &subject{name: "the console's page that slows most, 1,000,000 orders", flags: unthrottled, drive: func(ctx context.Context, t *trial) (*sample, error) {
 		after, pages, err := timeConsole(ctx, t, 1_000_000)
 		if err != nil {
 			return nil, err

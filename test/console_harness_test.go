@@ -43,7 +43,7 @@ func (s *testShop) newDesk(t *testing.T, email string) *desk {
 }
 
 func (d *desk) signIn(t *testing.T, path, email, password string) screen {
-	answer := d.fetch(t, path, url.Values{"email": {email}, "password": {password}})
+	answer := d.fetch(t, path, url.Values{"email": {email}, "password": {password}}, "X-Forwarded-For", "192.0.2.1")
 	for _, cookie := range answer.Cookies() {
 		d.cookie = cookie.Name + "=" + cookie.Value
 	}

@@ -191,7 +191,7 @@ func (d *desk) guardsTheDoor(t *testing.T) {
 	wantSignedOut(other)
 	d.wantStock(t, "blue-cap", Stock{Available: 10, Held: 2, Sold: 20})
 
-	if !d.onMySQL() { // each node counts for itself, and a hash is slow
+	if !d.onMySQL() { // without Redis each node counts for itself, and a hash is slow
 		eventually(t, "wrong passwords are throttled", func() bool {
 			return other.signIn(t, "/sign-in", "owner@example.com", "a guess").StatusCode == http.StatusTooManyRequests
 		})

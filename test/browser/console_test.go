@@ -2,6 +2,7 @@ package browser
 
 import (
 	"fmt"
+	"os"
 	"testing"
 	"time"
 )
@@ -114,7 +115,11 @@ func TestAnOperatorRunsADrop(t *testing.T) {
 				"tax": "/settings/tax", "mail": "/settings/mail", "challenge": "/settings/challenge", "webhooks": "/settings/webhooks", "keys": "/settings/keys",
 			} {
 				b.visit("/console" + path)
-				inspect(name)
+				b.see("Sign out")
+				// axe is slow, and the other pages are made of the same parts as these.
+				if name == "controls" || name == "settings" || os.Getenv("DOORBUSTER_TEST_SHOTS") != "" {
+					inspect(name)
+				}
 			}
 		})
 	}

@@ -113,7 +113,11 @@ shops:
 			t.Error("the pool refused nothing: that order had waited too long")
 		}
 		mugsShop.atOnce(4, order("same-sku", 1)).want(t, created(4))
-		if queued := hats.scrape(t)[`doorbuster_lane_queued{lane="orders"}`]; queued > 8 {
+		figures := hats.scrape(t)
+		if figures[`doorbuster_lane_rejected_total{lane="orders",reason="full"}`] == 0 {
+			t.Error("the pool refused nothing, though the flood fits in the shop's own queue")
+		}
+		if queued := figures[`doorbuster_lane_queued{lane="orders"}`]; queued > 8 {
 			t.Errorf("the flooded shop holds %v of the 16 places", queued)
 		}
 		check(t, outsider.Rollback())

@@ -198,3 +198,22 @@ func (d *desk) guardsTheDoor(t *testing.T) {
 		d.await(t, "/log", "Chose a password")
 	}
 }
+
+func TestOperatorCanPauseFromInsideAThrottledCrowd(t *testing.T) {
+	t.Parallel()
+	s := sqliteShop(t)
+	s.stock("cap", 1_000_000)
+	sale, d := s.startSale(saleOf(object{"sku": "cap"})), s.newDesk(t, "owner@example.com")
+	s.kill()
+	s.start(serve(s.dbURL, "--throttle-requests", "1/1h"))
+	crowd := s.startCrowd("cap")
+	crowd.awaitMore(t, 100)
+
+	stranger, shared := &desk{testShop: s}, []string{"X-Forwarded-For", "192.0.2.7"}
+	eventually(t, "the address is throttled", func() bool {
+		return stranger.fetch(t, "", nil, shared...).StatusCode == http.StatusTooManyRequests
+	})
+	d.fetch(t, "", consoleForm("pause", strings.TrimPrefix(sale, "/sales/")), shared...).want(t, http.StatusSeeOther)
+	s.send(order("cap", 1)).want(t, "sale_not_open")
+	crowd.stop().wantOnly(t, isCreated, "sale_not_open")
+}

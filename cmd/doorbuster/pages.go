@@ -17,5 +17,6 @@ func pages(shopApp *app.App, log *slog.Logger, options console.Options) http.Han
 	return struct {
 		http.Handler
 		api.Refuser
-	}{web.New(front.Mount, console.Mount(shopApp, log, options)), front}
+		api.Exempter
+	}{web.New(front.Mount, console.Mount(shopApp, log, options)), front, console.Staff{App: shopApp}}
 }

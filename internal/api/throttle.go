@@ -21,6 +21,11 @@ type Refuser interface {
 	Refuse(w http.ResponseWriter, r *http.Request, err error)
 }
 
+// An Exempter is a handler of pages that knows some of its visitors, and wants them let through.
+type Exempter interface {
+	Exempt(r *http.Request) bool
+}
+
 const throttledPage = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>One moment</title><h1>One moment</h1><p>A lot of requests have come from your network. Please wait a few seconds, then reload this page.</p></html>`
 
@@ -39,7 +44,7 @@ func (s *server) throttle(next, pages http.Handler) http.Handler {
 			s.app.SawProxy(client.String())
 		}
 		err := s.app.AdmitRequest(client)
-		if err == nil {
+		if exempter, ok := pages.(Exempter); err == nil || ok && exempter.Exempt(r) {
 			inner := r.WithContext(guard.WithClient(r.Context(), client))
 			next.ServeHTTP(w, inner)
 			r.Pattern = inner.Pattern // for those further out, who name the request by it

@@ -187,6 +187,12 @@ func (a *App) SignedInOperator(ctx context.Context, token string) (shop.Login, e
 	return "", err
 }
 
+// IsConsoleToken reports, without I/O, whether the shop gave a token to an operator and it has not expired.
+func (a *App) IsConsoleToken(token string) bool {
+	_, ok := a.readPass(consoleToken, token)
+	return ok
+}
+
 // SignOutOperator ends a session.
 func (a *App) SignOutOperator(token string) error {
 	digest, _ := a.readPass(consoleToken, token)

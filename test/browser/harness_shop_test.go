@@ -78,7 +78,7 @@ func start(t *testing.T, args ...string) *testShop {
 	s := &testShop{t: t}
 	cmd := exec.Command(path, append(args, "--listen", "127.0.0.1:0")...)
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "DOORBUSTER_") })
-	cmd.Env = slices.Concat(inherited, []string{"GORACE=atexit_sleep_ms=0", "DOORBUSTER_API_KEY="+operatorKey})
+	cmd.Env = slices.Concat(inherited, []string{"GORACE=atexit_sleep_ms=0", "DOORBUSTER_API_KEY=" + operatorKey})
 	cmd.Dir, cmd.Stdout, cmd.Stderr = t.TempDir(), s, s
 	check(t, cmd.Start())
 	t.Cleanup(func() {

@@ -67,7 +67,7 @@ func run(args []string) error {
 
 func goTest(report *report, args ...string) error {
 	// Go's test cache cannot see a change in a server, or in the binary that the black-box tests build.
-	cmd := exec.Command("go", append([]string{"test", "-json", "-count=1", "-vet=off", "-timeout=30m"}, args...)...)
+	cmd := exec.Command("go", append([]string{"test", "-json", "-count=1", "-vet=off", "-timeout=30m", "-parallel=4"}, args...)...)
 	cmd.Stderr = os.Stderr
 	events, err := cmd.StdoutPipe()
 	if err != nil {

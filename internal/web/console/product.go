@@ -22,7 +22,9 @@ func productPath(handle shop.Handle) string {
 	return home + "/products/edit/" + url.PathEscape(string(handle))
 }
 
-func stockPath(sku shop.SKU) string { return home + "/products/stock?sku=" + url.QueryEscape(string(sku)) }
+func stockPath(sku shop.SKU) string {
+	return home + "/products/stock?sku=" + url.QueryEscape(string(sku))
+}
 
 func (c *console) productRoutes() {
 	c.page("/products", func(v *visit) (templ.Component, error) {

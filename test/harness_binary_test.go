@@ -3,17 +3,17 @@ package test
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"doorbuster/internal/topology"
 )
 
 // patience bounds every wait. It is far above what a step takes, so that only a hang reaches it.
@@ -28,24 +28,18 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(dir)
-	binary = sync.OnceValues(func() (string, error) { return build(filepath.Join(dir, "doorbuster")) })
+	binary = sync.OnceValues(func() (string, error) { return build(dir) })
 	m.Run()
 }
 
-func build(path string) (string, error) {
+func build(dir string) (string, error) {
 	// go test reuses a cached pass unless something that the test itself opened has changed.
 	for _, sources := range []string{"../cmd", "../internal"} {
 		if err := filepath.WalkDir(sources, func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
 			return "", err
 		}
 	}
-	info, _ := debug.ReadBuildInfo()
-	race := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-	output, err := exec.Command("go", "build", fmt.Sprint("-race=", race), "-o", path, "../cmd/doorbuster").CombinedOutput()
-	if err != nil {
-		return "", fmt.Errorf("build doorbuster: %w\n%s", err, output)
-	}
-	return path, nil
+	return topology.Build(context.Background(), dir)
 }
 
 // An invocation is a command line and the variables that go with it.

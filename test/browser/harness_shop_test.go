@@ -2,14 +2,13 @@ package browser
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -18,6 +17,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"doorbuster/internal/topology"
 )
 
 const (
@@ -36,15 +37,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(dir)
-	binary = sync.OnceValues(func() (string, error) {
-		info, _ := debug.ReadBuildInfo()
-		race := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-		path := filepath.Join(dir, "doorbuster")
-		if output, err := exec.Command("go", "build", fmt.Sprint("-race=", race), "-o", path, "../../cmd/doorbuster").CombinedOutput(); err != nil {
-			return "", fmt.Errorf("build doorbuster: %w\n%s", err, output)
-		}
-		return path, nil
-	})
+	binary = sync.OnceValues(func() (string, error) { return topology.Build(context.Background(), dir) })
 	defer func() { closeChromium() }()
 	m.Run()
 }

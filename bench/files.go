@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"syscall"
 	"time"
 )
@@ -40,6 +41,11 @@ func fileRows(undisturbed *subject) []row {
 
 // job runs a subcommand, and throws away what it prints. The sample has its time, CPU and peak memory.
 func (t *trial) job(ctx context.Context, args ...string) (*sample, error) {
+	// A child's peak starts from its parent's, so ours is reset first.
+	debug.FreeOSMemory()
+	if err := os.WriteFile("/proc/self/clear_refs", []byte("5"), 0); err != nil {
+		return nil, err
+	}
 	cmd := command(ctx, t.program("doorbuster"), args...)
 	var log bytes.Buffer
 	cmd.Stderr = &log

@@ -17,6 +17,10 @@ func streamOrders(ctx context.Context, t *trial) (*sample, error) {
 		return nil, err
 	}
 	defer redis.Close()
+	// An earlier row's shop may have left a stream of its own.
+	if err := redis.Do(ctx, redis.B().Flushall().Build()).Error(); err != nil {
+		return nil, err
+	}
 	result, err := t.runWarm(ctx)
 	if err != nil {
 		return nil, err

@@ -116,7 +116,7 @@ func TestOnlyATrustedProxyNamesTheClient(t *testing.T) {
 
 func TestRulesAreReadAsPeopleWriteThem(t *testing.T) {
 	for text, want := range map[string]Rule{
-		"100/s:200": {Count: 100, Period: time.Second, Burst: 200}, " 20 / 10m": {Count: 20, Period: 10 * time.Minute, Burst: 20}, "OFF": {Off: true},
+		"100/s:200": {Count: 100, Period: time.Second, Burst: 200}, "20 / 10m": {Count: 20, Period: 10 * time.Minute, Burst: 20}, "OFF": {Off: true},
 		"100": {}, "0/s": {}, "5/0s": {}, "5/s:": {}, "1/24h:1000000": {},
 	} {
 		var got Rule

@@ -60,11 +60,12 @@ func (w wooReader) readProduct(r row) {
 	}
 	title := wooText(r, titleField)
 	p := w.newProduct(r, slug(cmp.Or(title, r.text(skuField))))
-	if r.text(skuField) != "" {
+	switch {
+	case r.text(skuField) != "":
 		p.stem = r.text(skuField)
-	} else if w.stems[p.Draft.Handle] && r.text(idField) != "" {
+	case w.stems[p.Draft.Handle] && r.text(idField) != "":
 		p.stem += "-" + r.text(idField)
-	} else {
+	default:
 		w.stems[p.Draft.Handle] = true
 	}
 	if kind == "variable" {

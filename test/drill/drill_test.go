@@ -10,7 +10,7 @@ import (
 
 // The short form leaves out what needs network namespaces or is slow, and judges no timings.
 func TestNothingIsOversoldLostOrDoubledWhenAPartFails(t *testing.T) {
-	short, err := choose("node-killed", "rolling-restart", "node-frozen", "redis-frozen", "primary-killed")
+	short, err := choose("node-killed", "redis-frozen", "primary-killed")
 	if err != nil {
 		t.Fatal(err)
 	}

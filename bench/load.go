@@ -33,6 +33,7 @@ type load struct {
 	status      int    // of the answers that count towards the rate
 	along       []int  // of the steps that lead to one. Any other status fails the run
 	ordersEach  int64  // how many orders an answer that counts stands for
+	stored      string // the query that counts those afterwards, if they are not rows of orders
 }
 
 // A sample is what one load measured.

@@ -46,7 +46,7 @@ func (o options) run(ctx context.Context) error {
 		return fmt.Errorf("--duration must be from 1s to 10m, not %s", o.Duration)
 	case o.List:
 		for _, row := range chosen {
-			fmt.Printf("%-16s%s\n", row.id, row)
+			fmt.Printf("%-20s%s\n", row.id, row)
 		}
 		return nil
 	}

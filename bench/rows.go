@@ -10,7 +10,7 @@ import (
 type row struct {
 	id               string
 	subject, against *subject
-	atLeast          float64
+	atLeast          float64 // zero for no target
 }
 
 func (r row) String() string {
@@ -93,5 +93,8 @@ func rows() []row {
 		{"payments", paid, hotMySQL, 0.5},
 		{id: "expiry-sqlite", subject: &subject{name: "orders while 100,000 holds expire, SQLite", load: orders, drive: expireHolds}},
 		{id: "expiry-mysql", subject: &subject{name: "orders while 100,000 holds expire, MySQL", mysql: true, load: orders, drive: expireHolds}},
-	}, slices.Concat(storefrontRows(empty, hotSQLite), []row{consoleRow()}, overloadRows(orders, buyNow, hotMySQL, saleSQLite), fileRows(hotSQLite), groupRows(orders))...)
+	}, slices.Concat(
+		storefrontRows(empty, hotSQLite), []row{consoleRow()}, overloadRows(orders, buyNow, hotMySQL, saleSQLite), fileRows(hotSQLite), groupRows(orders),
+		untunedRows("SQLite", hotSQLite, counter), untunedRows("MySQL", hotMySQL, counter),
+	)...)
 }

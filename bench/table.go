@@ -35,7 +35,11 @@ func (r results) print(rows []row) {
 		if row.against != nil {
 			theirs := r.of(row.against).rate()
 			ratio := ours.rate() / theirs
-			fmt.Print(p.Sprintf("%s %s | %.0f | **%.2fx** | %vx | %s |\n", start, row.against.name, theirs, ratio, row.atLeast, met(ratio >= row.atLeast)))
+			verdict := "|"
+			if row.atLeast > 0 {
+				verdict = fmt.Sprintf("%vx | %s", row.atLeast, met(ratio >= row.atLeast))
+			}
+			fmt.Print(p.Sprintf("%s %s | %.0f | **%.2fx** | %s |\n", start, row.against.name, theirs, ratio, verdict))
 			start = "| | |"
 		}
 		if g := ours.growth; g != nil {

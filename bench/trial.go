@@ -220,6 +220,6 @@ func (t *trial) stored(ctx context.Context) (orders int64, err error) {
 	if err := t.server.stop(); err != nil {
 		return 0, err
 	}
-	err = t.db.QueryRowContext(ctx, "SELECT COUNT(*) FROM orders").Scan(&orders)
+	err = t.db.QueryRowContext(ctx, cmp.Or(t.load.stored, "SELECT COUNT(*) FROM orders")).Scan(&orders)
 	return orders, err
 }

@@ -43,8 +43,14 @@ local function from()
   return "\r\nX-Forwarded-For: 198.18." .. math.random(0, 255) .. "." .. math.random(0, 255)
 end
 
-function common.get(path)
-  return "GET /api/v1" .. path .. " HTTP/1.1\r\nHost: " .. wrk.headers["Host"] .. from() .. "\r\n\r\n"
+-- popular returns the number of a product. As in Zipf's law, the nth comes about 1/n as often as the first.
+function common.popular()
+  return math.floor((common.products + 1) ^ math.random())
+end
+
+function common.get(path, token)
+  return "GET /api/v1" .. path .. " HTTP/1.1\r\nHost: " .. wrk.headers["Host"] .. from()
+    .. (token and "\r\nAuthorization: Bearer " .. token or "") .. "\r\n\r\n"
 end
 
 -- post builds a request with a new idempotency key.

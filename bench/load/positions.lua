@@ -9,7 +9,7 @@ function request()
     tokens() -- wrk builds its first request only to check it, so this guest never joined
     requests = {}
     for i = 1, waiting do
-      requests[i] = common.get(path):sub(1, -3) .. "Authorization: Bearer " .. tokens() .. "\r\n\r\n"
+      requests[i] = common.get(path, tokens())
     end
   end
   at = at % waiting + 1

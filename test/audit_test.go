@@ -19,6 +19,19 @@ func TestAuditNamesWhatWasTamperedWith(t *testing.T) {
 		s.send(deduct("cap", 1)).want(t, isOK)
 		db := s.database()
 
+		// Orders that are placed together share a row of the log.
+		s.stock("hat", crowdStock)
+		crowd, shared := s.startCrowd("hat"), 0
+		for shared == 0 {
+			crowd.awaitMore(t, 10)
+			check(t, db.QueryRow("SELECT COALESCE(MIN(number), 0) FROM movements WHERE parts <> ''").Scan(&shared))
+		}
+		crowd.stop().wantOnly(t, isCreated)
+		parts := func(from, to string) [2]string {
+			const statement = "UPDATE movements SET parts = REPLACE(parts, '%s', '%s') WHERE sku = 'hat' AND number = %d"
+			return [2]string{fmt.Sprintf(statement, from, to, shared), fmt.Sprintf(statement, to, from, shared)}
+		}
+
 		// add changes numbers in a table, and undoes that with the other sign.
 		add := func(table, set, where string) [2]string {
 			statement := fmt.Sprintf("UPDATE %s SET %s WHERE %s", table, set, where)
@@ -42,14 +55,16 @@ func TestAuditNamesWhatWasTamperedWith(t *testing.T) {
 			{add("variants", "received = received ± 1", "sku = 'cap'"), `"cap"`},
 			{add("variants", "available = available ± 1, received = received ± 1", "sku = 'cap'"), `"cap"`},
 			{add("variants", "available = available ± 1, sold = sold ± (-1)", "sku = 'cap'"), `"cap"`},
-			{add("movements", "quantity = quantity ± 1", "number = 1"), `"cap"`},
-			{add("movements", "number = number ± 10", "from_place = 0"), `"cap"`},
+			{add("movements", "quantity = quantity ± 1", "sku = 'cap' AND number = 1"), `"cap"`},
+			{add("movements", "number = number ± 10", "sku = 'cap' AND from_place = 0"), `"cap"`},
+			{parts(",1]]", ",2]]"), "their parts do not agree"},
+			{parts("[[", "[[-"), "does not exist"},
 			{add("orders", "total = total ± 1", "id = "+paid.ID), paid.ID},
 			{add("orders", "refunded = refunded ± 1", "id = "+pending.ID), pending.ID},
 			{status(paid, "expired", "paid"), paid.ID},
 			{status(pending, "paid", "pending"), pending.ID},
 			{remove("orders", "id = "+paid.ID), paid.ID},
-			{remove("movements", "number = 5"), `"cap"`},
+			{remove("movements", "sku = 'cap' AND number = 5"), `"cap"`},
 			{remove("variants", "sku = 'cap'"), `"cap"`},
 			{remove("products", "handle = 'cap'"), `"cap"`},
 		} {

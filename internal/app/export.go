@@ -18,7 +18,7 @@ const (
 
 	productsPerPage  = 100
 	ordersPerPage    = 500
-	movementsPerPage = 2000
+	movementsPerPage = 500 // rows, some of which hold many
 )
 
 // An Export says what to write out. Its filters are text as people type it, and are optional.
@@ -167,7 +167,8 @@ func (a *App) movementPages(w *sheet.Writer, period store.Period) pager {
 	var after shop.Movement
 	return func(ctx context.Context) (int, error) {
 		movements, err := a.db.MovementsAfter(ctx, period, after, movementsPerPage)
-		for _, after = range movements {
+		for _, movement := range movements {
+			after = *movement
 			w.Movement(after)
 		}
 		return len(movements), err

@@ -30,9 +30,9 @@ type dialect struct {
 	newValue   string // format: the value that an upsert tried to insert
 	deleteFrom string // format: DELETE from a table, reaching rows by their primary key
 
-	// jsonList is a table of the objects in a JSON list, named item. jsonText and
-	// jsonNumber are formats that read a field of one.
-	jsonList, jsonText, jsonNumber string
+	// jsonList is a table of what a JSON list holds, named item. jsonText and
+	// jsonNumber are formats that read a path in one. jsonLength counts a list.
+	jsonList, jsonText, jsonNumber, jsonLength string
 }
 
 // OrKeep ends an INSERT that leaves an existing row as it is.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"math"
 	"time"
 
@@ -57,24 +56,4 @@ func (db *DB) ProductsAfter(ctx context.Context, after shop.Handle, limit int) (
 	}
 	bySKU, err := variants.getAll(ctx, db, skus)
 	return found, bySKU, err
-}
-
-// MovementsAfter returns up to limit movements, by SKU and number.
-func (db *DB) MovementsAfter(ctx context.Context, period Period, after shop.Movement, limit int) (found []shop.Movement, err error) {
-	from, until := period.millis()
-	// Two queries, because no one condition makes both databases seek to the place.
-	read := func(where string, args ...any) error {
-		query := "SELECT sku, number, moved_at, quantity, from_place, to_place, order_id FROM movements WHERE " +
-			where + " AND moved_at >= ? AND moved_at < ? ORDER BY sku, number LIMIT ?"
-		return db.read(ctx, query, append(args, from, until, limit-len(found)), func(rows *sql.Rows) error {
-			var m shop.Movement
-			err := rows.Scan(&m.SKU, &m.Number, millis{&m.At}, &m.Quantity, &m.From, &m.To, &m.Order)
-			found = append(found, m)
-			return err
-		})
-	}
-	if err = read("sku = ? AND number > ?", after.SKU, after.Number); err == nil && len(found) < limit {
-		err = read("sku > ?", after.SKU)
-	}
-	return found, err
 }

@@ -38,6 +38,7 @@ func sqliteDialect(path string) dialect {
 		jsonList:   "json_each(%s, '%s') AS item",
 		jsonText:   "(item.value ->> '%s')",
 		jsonNumber: "COALESCE(item.value ->> '%s', 0)",
+		jsonLength: "json_array_length(%s)",
 	}
 }
 

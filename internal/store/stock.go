@@ -20,10 +20,7 @@ func (db *DB) Variant(ctx context.Context, sku shop.SKU) (*shop.Variant, error) 
 	return variants.get(ctx, db, sku, shop.NoVariant(sku))
 }
 
-func saveMovements(log []shop.Movement) []statement {
-	s := insertInto("movements", "sku, number, moved_at, quantity, from_place, to_place, order_id", len(log))
-	for _, m := range log {
-		s.args = append(s.args, string(m.SKU), m.Number, m.At.UnixMilli(), m.Quantity, int64(m.From), int64(m.To), int64(m.Order))
-	}
-	return []statement{s}
+// VariantsBySKU returns those of some variants that exist.
+func (db *DB) VariantsBySKU(ctx context.Context, skus []shop.SKU) (map[shop.SKU]*shop.Variant, error) {
+	return variants.getAll(ctx, db, skus)
 }

@@ -29,6 +29,7 @@ CREATE TABLE IF NOT EXISTS variants (
 ){{.Clustered}};
 
 -- Places: 0 outside, 1 available, 2 held, 3 sold. order_id is 0 without an order.
+-- A row that holds several movements lists them in parts, as JSON: see run in movement.go.
 CREATE TABLE IF NOT EXISTS movements (
   sku        {{.Key}} NOT NULL,
   number     BIGINT NOT NULL,
@@ -37,5 +38,6 @@ CREATE TABLE IF NOT EXISTS movements (
   from_place TINYINT NOT NULL,
   to_place   TINYINT NOT NULL,
   order_id   BIGINT NOT NULL,
+  parts      {{.Text}} NOT NULL DEFAULT (''),
   PRIMARY KEY (sku, number)
 ){{.Clustered}};

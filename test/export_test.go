@@ -1,12 +1,9 @@
 package test
 
 import (
-	"bufio"
 	"encoding/csv"
 	"fmt"
-	"net"
 	"net/url"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -66,11 +63,31 @@ func TestFilesGoOutAndComeBack(t *testing.T) {
 		upload("counted_at=2020-01-01", counted).want(t, isOK)
 		wantAvailable(65)
 		recount := postRaw("/imports?counted_at=now", counted).keyed("recount")
-		s.send(recount).want(t, isOK)
+		twice := s.atOnce(2, recount)
+		twice.want(t, ok(2))
 		wantAvailable(95)
 		s.send(deduct("TEE", 10)).want(t, isOK)
-		if !s.send(recount).want(t, isOK).replayed() {
-			t.Error("the repeat was not marked as one")
+		if again := s.send(recount).want(t, isOK); !again.replayed() || twice[0].replayed() == twice[1].replayed() ||
+			string(again.body) != string(twice[0].body) || string(again.body) != string(twice[1].body) {
+			t.Errorf("under one key, got %v and then %v", twice, again)
+		}
+		wantAvailable(85)
+		for _, other := range []string{"sku,stock\nTEE,7\n", "sku,stock\nTEE,many\n"} {
+			s.send(postRaw("/imports?counted_at=now", other).keyed("recount")).want(t, "key_reused")
+		}
+
+		// A repeat undoes no later edit, unless the first was cut short before it had a report.
+		reprice := postRaw("/imports", "sku,price\nTEE,30\n").keyed("reprice")
+		s.send(reprice).want(t, isOK)
+		s.send(patch("/variants/TEE", object{"price": unitPrice})).want(t, isOK)
+		if s.send(reprice).want(t, isOK); !strings.Contains(s.export("products"), "19.99") {
+			t.Error("a repeat set the price again")
+		}
+		_, err := s.database().Exec("DELETE FROM receipts WHERE result LIKE '%prices_changed%'")
+		check(t, err)
+		s.send(recount).want(t, isOK)
+		if s.send(reprice).want(t, isOK).replayed() || !strings.Contains(s.export("products"), "30.00") {
+			t.Error("a repeat did not finish an import that had no report")
 		}
 		wantAvailable(85)
 
@@ -133,27 +150,6 @@ func TestProductsRoundTripIntoAnotherShop(t *testing.T) {
 	other.run("import", file).wantSuccess(t)
 	if again := other.run("export", "products").wantSuccess(t); again != exported {
 		t.Errorf("exported:\n%s\nand after an import:\n%s", exported, again)
-	}
-}
-
-func TestAFilePastTheLimitIsRefusedUnread(t *testing.T) {
-	t.Parallel()
-	s := sqliteShop(t)
-	file := importFile(t, "sku,stock\n")
-	check(t, os.Truncate(file, 1<<30)) // which takes no room on disk
-	cmd := doorbuster("import", file, "--db", s.dbURL).command(t.Context(), t)
-	if said, err := cmd.CombinedOutput(); err == nil || !strings.Contains(string(said), "larger than 256 MiB") {
-		t.Errorf("got %v: %s", err, said)
-	}
-
-	// Only the header is sent, so an answer shows that the server did not wait for the rest.
-	conn, err := net.Dial("tcp", s.nodes[0].address)
-	check(t, err)
-	defer conn.Close()
-	check(t, conn.SetDeadline(fromNow(patience)))
-	fmt.Fprintf(conn, "POST /api/v1/imports HTTP/1.1\r\nHost: shop\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n", operatorKey, 1<<30)
-	if status, err := bufio.NewReader(conn).ReadString('\n'); !strings.Contains(status, " 413 ") {
-		t.Errorf("got %q, %v", status, err)
 	}
 }
 

@@ -44,7 +44,7 @@ func (s *server) fileRoutes() {
 	upload := endpoint{
 		route: "POST /imports", id: "import-file", tag: tag, who: operators(auth.Admin), summary: "Import products or stock",
 		detail: "The body is a CSV or xlsx file of up to 64 MiB: from Shopify, from WooCommerce, an export of products, or a plain sheet. " +
-			"A file with errors is invalid, and changes nothing. A repeat under the same key saves whatever still differs, and reports that.",
+			"A file with errors is invalid, and changes nothing. A repeat under the same key gets the first report, or finishes an import that was cut short. A dry run ignores the key.",
 	}
 	handleRaw(s, upload, s.importFile)
 	s.documented(upload).RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"text/csv": file, "application/octet-stream": file}}

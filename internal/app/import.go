@@ -47,10 +47,11 @@ type importRun struct {
 // it changes any, so a file with errors changes nothing. Each product is saved
 // whole, so an import that is cut short can be run again.
 func (a *App) Import(ctx context.Context, r *Request, request Import) (ImportReport, error) {
-	if !a.importing.TryLock() {
-		return ImportReport{}, shop.Refuse(shop.CodeBusy, "another import is running; try again when it has ended")
+	release, err := a.importing.take(ctx, r)
+	if err != nil {
+		return ImportReport{}, err
 	}
-	defer a.importing.Unlock()
+	defer release()
 
 	began, setUp := time.Now(), shop.SetUp{Currency: request.Currency}
 	profile, err := a.db.Profile(ctx)
@@ -66,31 +67,54 @@ func (a *App) Import(ctx context.Context, r *Request, request Import) (ImportRep
 	if problem, ok := errors.AsType[sheet.Problem](err); ok {
 		return ImportReport{Currency: job.currency, Errors: []FileProblem{FileProblem(problem)}}, nil
 	}
-	if err == nil {
+	switch {
+	case err != nil:
+		return ImportReport{}, err
+	case request.DryRun:
 		err = job.try(ctx, profile, began)
+		return job.report(false), err
+	}
+	return job.apply(ctx, importReceipts{a, r, digest}, profile, began)
+}
+
+// apply tries the file and then saves it, unless the receipts show that this is done.
+func (r *importRun) apply(ctx context.Context, receipts importReceipts, profile *shop.Profile, now time.Time) (ImportReport, error) {
+	// A repeat finishes what the first left undone. Its "now" must be the first's, or the units sold in between would come back.
+	began, err := receipts.began(ctx, nil)
+	if began != nil {
+		if first, err := receipts.report(ctx, nil); first != nil || err != nil {
+			return *cmp.Or(first, &ImportReport{}), err
+		}
+		now = *began
+	}
+	if err == nil {
+		err = r.try(ctx, profile, now)
 	}
 	if err != nil {
 		return ImportReport{}, err
 	}
-	if request.DryRun || (len(job.catalog.Problems) > 0 && !request.SkipErrors) || len(job.catalog.Usable()) == 0 {
-		return job.report(false), nil
+	if (len(r.catalog.Problems) > 0 && !r.SkipErrors) || len(r.catalog.Usable()) == 0 {
+		return r.report(false), nil
+	}
+	if began, err = receipts.began(ctx, &now); err == nil && !began.Equal(now) { // another node got there meanwhile
+		err = r.try(ctx, profile, *began)
+	}
+	if err != nil {
+		return ImportReport{}, err
 	}
 
-	// A repeat finishes what the first left undone. Its "now" must be the first's, or the units sold in between would come back.
-	if began, err = run(ctx, a.upkeep, r, "import", shop.BeginImport{Request: digest, At: began}); err == nil && r.Replayed {
-		err = job.try(ctx, profile, began)
+	changed := slices.DeleteFunc(r.catalog.Usable(), func(p *sheet.Product) bool { return !r.results[p].Changed })
+	if _, err = commit.Run(ctx, r.app.upkeep, shop.SetUp{Currency: r.Currency}); err == nil {
+		err = r.pass(ctx, "Saving", changed, shop.ImportProduct{Currency: r.currency})
 	}
-	if err != nil {
-		return ImportReport{}, err
-	}
-	changed := slices.DeleteFunc(job.catalog.Usable(), func(p *sheet.Product) bool { return !job.results[p].Changed })
-	if _, err = commit.Run(ctx, a.upkeep, setUp); err == nil {
-		err = job.pass(ctx, "Saving", changed, shop.ImportProduct{Currency: job.currency})
+	var report *ImportReport
+	if err == nil {
+		report, err = receipts.report(context.WithoutCancel(ctx), new(r.report(true)))
 	}
 	if err != nil {
 		return ImportReport{}, fmt.Errorf("the import stopped part of the way; run it again to finish: %w", err)
 	}
-	return job.report(true), nil
+	return *report, nil
 }
 
 // read reads the file, and returns a digest of it and of the options.

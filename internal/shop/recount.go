@@ -1,7 +1,5 @@
 package shop
 
-import "time"
-
 // ExportedStock is what an export saw of a variant.
 type ExportedStock struct {
 	Available, Received int64
@@ -45,15 +43,3 @@ func (then ExportedStock) change(v *Variant, quantity int64) (int64, error) {
 	}
 	return 0, v.refuse(CodeConflict, "the stock of %q has been adjusted since this file was exported; export it again", v.SKU)
 }
-
-// BeginImport returns the time. Under an idempotency key, a repeat gets the time of the first.
-type BeginImport struct {
-	Request string    // a digest of the file and its options
-	At      time.Time `json:"-"`
-}
-
-func (BeginImport) Validate() error { return nil }
-
-func (BeginImport) Needs(*Keys) {}
-
-func (b BeginImport) Apply(*Book) (time.Time, error) { return b.At, nil }

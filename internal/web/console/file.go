@@ -105,7 +105,7 @@ func (c *console) applyImport(v *visit) (done, error) {
 	if err != nil || len(file) > maxImportBytes {
 		return done{}, shop.Invalid("the file did not arrive whole; upload it again")
 	}
-	// A second click drops this connection, and is itself refused as busy. That must not leave half a file imported.
+	// A second click drops this connection, and waits for this import's report.
 	report, err := c.app.Import(context.WithoutCancel(v), &v.Request, importOf(v, bytes.NewReader(file), v.text("counted_at")))
 	if err == nil && !report.Applied {
 		err = shop.Invalid("nothing was imported; check the file again. %s", capital(report.Errors[0].Error()))

@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"doorbuster/internal/servers/testdb"
 )
 
 const isAccepted outcome = "202"
@@ -72,4 +74,23 @@ func TestCallersNeedNotWait(t *testing.T) {
 			s.send(order("mug", 0).async()).want(t, "invalid")
 		})
 	}, "--webhook-allow", "127.0.0.0/8")
+}
+
+func TestABurstThatDoesNotWaitIsAcceptedOnlyAsFarAsItFits(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, testdb.SQLite(t))
+	s.start(serve(s.dbURL, "--lane-queue=orders=4", "--lane-queue=inventory=4"))
+	s.stock("cap", 100)
+	outsider, err := s.database().Begin()
+	check(t, err)
+	defer outsider.Rollback()
+
+	answers := s.atOnce(20, order("cap", 1).async(), deduct("cap", 1).async())
+	check(t, outsider.Rollback())
+	for _, accepted := range answers.wantOnly(t, isAccepted, "busy")[isAccepted] {
+		if answer := s.outcomeOf(t, accepted); decode[problem](t, answer).Code == "busy" {
+			t.Fatalf("a request was accepted, and then found no room: %v", answer)
+		}
+	}
+	s.outcomeOf(t, s.send(order("cap", 1).async()))
 }

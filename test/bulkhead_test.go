@@ -36,6 +36,7 @@ func TestFloodOfOrdersDelaysNeitherPaymentsExpiryNorTheOperator(t *testing.T) {
 	for range flood - queue {
 		await(t, "an order is refused", answers).want(t, "busy")
 	}
+	s.send(order("hot", 1).async()).want(t, "busy")
 
 	s.send(paying.pay()).want(t, isOK)
 	_, err := s.database().Exec("UPDATE orders SET expires_at = 1 WHERE id = ?", lapsing.ID)
@@ -49,7 +50,7 @@ func TestFloodOfOrdersDelaysNeitherPaymentsExpiryNorTheOperator(t *testing.T) {
 	if figures := n.scrape(t); time.Since(began) < 9*time.Second {
 		figures.want(t, `doorbuster_lane_queued{lane="orders"}`, queue)
 		figures.want(t, `doorbuster_lane_capacity{lane="orders"}`, queue)
-		figures.want(t, `doorbuster_lane_rejected_total{lane="orders",reason="full"}`, flood-queue)
+		figures.want(t, `doorbuster_lane_rejected_total{lane="orders",reason="full"}`, flood-queue+1)
 		figures.want(t, `doorbuster_pool_limit{pool="reads"}`, 3)
 	}
 

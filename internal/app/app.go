@@ -70,8 +70,8 @@ type App struct {
 	results     results
 	hideProcess bool
 
-	asyncBytes atomic.Int64
-	importing  sync.Mutex
+	async      asyncRoom
+	importing  importTurn
 	exports    atomic.Int64
 	auditing   sync.Mutex
 	background sync.WaitGroup

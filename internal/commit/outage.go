@@ -63,8 +63,9 @@ func (l *Lane) watch(batch []*job) (ended func()) {
 	return func() { timer.Stop(); close(done) }
 }
 
-// drain refuses the commands that are waiting.
+// drain refuses the commands that are waiting, in the queue and in the sidings.
 func (l *Lane) drain(err error) {
+	l.sidings.drain(err)
 	for {
 		select {
 		case j, open := <-l.queue:

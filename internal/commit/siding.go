@@ -70,3 +70,14 @@ func (l *Lane) gatherAside(row shop.LockedRow) (batch []*job) {
 	}
 	return batch
 }
+
+// drain refuses the jobs that wait behind the sidings' batches.
+func (s *sidings) drain(err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for row, queue := range s.waiting {
+		fail(queue, err)
+		s.waiting[row] = nil
+	}
+	s.bytes = 0
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -56,6 +57,24 @@ func TestThrottlesBindOnlyTheClientWhoSentTooMuch(t *testing.T) {
 	s.atOnce(5, quote.with("coupon", "GUESS")).want(t, refused("coupon_unavailable", 3), refused("throttled", 2))
 	s.send(quote.with("coupon", "REAL")).want(t, "throttled")
 	s.send(quote).want(t, isOK)
+
+	t.Log("a guess counts when it arrives, not when its order is answered")
+	outsider, err := s.database().Begin()
+	check(t, err)
+	defer outsider.Rollback()
+	const d = "192.0.2.4"
+	stalled := s.nodes[0].flood(1, order("cap", 1).with("coupon", "GUESS").as(guest).from(d))
+	s.atOnce(2, quote.with("coupon", "GUESS").from(d)).want(t, refused("coupon_unavailable", 2))
+	eventually(t, "a right code is refused", func() bool {
+		time.Sleep(100 * time.Millisecond) // the address has only 30 requests
+		answer := s.send(quote.with("coupon", "REAL").from(d))
+		return answer.outcome() == "throttled" && strings.Contains(string(answer.body), "coupon") || len(stalled) > 0
+	})
+	if len(stalled) > 0 {
+		t.Error("a right code was accepted while the last wrong one waited for the database")
+	}
+	check(t, outsider.Rollback())
+	await(t, "the order is answered", stalled)
 
 	t.Log("strangers cannot lock an owner out, though together they get fewer guesses")
 	guess := signIn("ann@example.com").with("password", "not the password")

@@ -49,15 +49,19 @@ func (a *App) EditCoupon(ctx context.Context, edit shop.EditCoupon) (Coupon, err
 
 // Coupon returns a coupon.
 func (a *App) Coupon(ctx context.Context, code shop.CouponCode) (Coupon, error) {
-	if code.Validate() != nil {
-		return Coupon{}, shop.NoCoupon(code)
-	}
-	coupon, err := a.db.Coupon(ctx, code)
+	coupon, err := a.findCoupon(ctx, code)
 	if err != nil {
 		return Coupon{}, err
 	}
 	counted, err := a.withUses(ctx, coupon)
 	return counted[0], err
+}
+
+func (a *App) findCoupon(ctx context.Context, code shop.CouponCode) (*shop.Coupon, error) {
+	if code.Validate() != nil {
+		return nil, shop.NoCoupon(code)
+	}
+	return a.db.Coupon(ctx, code)
 }
 
 // Coupons returns a page of a batch's coupons, or of those in no batch, by code.

@@ -178,23 +178,31 @@ func (a *App) admitOrder(ctx context.Context, r *Request) error {
 }
 
 // tryCoupon runs something that may name a coupon, and counts a code that does not exist as a guess.
+// The code is looked up first. Counted afterwards, any number of guesses could be under way together,
+// and a right one among them would have its order.
 func tryCoupon[R any](ctx context.Context, a *App, code shop.CouponCode, try func() (R, error)) (result R, err error) {
 	const what = "wrong coupon codes"
-	if code == "" {
+	if code.Key() == "" {
 		return try()
 	}
 	client, bound := guard.Client(ctx)
 	if !bound {
 		return try()
 	}
-	if err := throttled(a.throttles.coupons.Check(guard.KeyOf(client)), what); err != nil {
+	guesses, key := a.throttles.coupons, guard.KeyOf(client)
+	if err := throttled(guesses.Check(key), what); err != nil {
 		return result, err
 	}
-	result, err = try()
-	if refusal, ok := errors.AsType[*shop.Error](err); ok && refusal.NoSuchCoupon {
-		return result, cmp.Or(take(ctx, a.throttles.coupons, what), err)
+	switch _, err = a.findCoupon(ctx, code); {
+	case err == nil:
+		err = throttled(guesses.Check(key), what)
+	case shop.CodeOf(err) == shop.CodeNotFound:
+		err = throttled(guesses.Take(key), what)
 	}
-	return result, err
+	if err != nil {
+		return result, err
+	}
+	return try()
 }
 
 // tryPassword returns nil if a password fits a hash, which is empty for a login

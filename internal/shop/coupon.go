@@ -96,9 +96,7 @@ func (b *Book) redeem(code CouponCode, names []string) (*Coupon, []Claim, error)
 		return nil, nil, Refuse(CodeCouponUnavailable, "the coupon %.80q %s", code, why)
 	}
 	if code.Validate() != nil || b.Coupons.get(code.Key()) == nil {
-		refusal := Refuse(CodeCouponUnavailable, "the coupon %.80q does not exist", code)
-		refusal.NoSuchCoupon = true
-		return nil, nil, refusal
+		return refuse("does not exist")
 	}
 	coupon := b.Coupons.get(code.Key())
 	claims := coupon.claims(names)

@@ -38,8 +38,7 @@ type Error struct {
 	Message string `json:"message"`
 	Facts
 
-	RetrySeconds int  `json:"-"` // if more is known than "in a moment"
-	NoSuchCoupon bool `json:"-"` // which may be a guess, as a code that has run out is not
+	RetrySeconds int `json:"-"` // if more is known than "in a moment"
 }
 
 // Facts are what a program needs to act on a refusal.

@@ -242,6 +242,19 @@ func TestWebhooksHearOfEverything(t *testing.T) {
 				t.Errorf("the log is %+v", log)
 			}
 		})
+
+		t.Run("the cap holds against a crowd", func(t *testing.T) {
+			room := 32 - len(read[page[Order]](s, get("/webhooks")).Items)
+			var adds []request
+			for range 64 {
+				adds = append(adds, post("/webhooks", object{"url": "http://127.0.0.1:1", "events": []string{"refund.*"}}).keyed(anyHandle()))
+			}
+			answers := s.together(adds...)
+			answers.want(t, created(room), refused("conflict", 64-room))
+			again := s.send(answers.byOutcome()[isCreated][0].request).want(t, isCreated)
+			(&receiver{shop: s, id: decode[Order](t, again).ID}).remove(t)
+			s.atOnce(4, adds[0].keyed("")).want(t, created(1), refused("conflict", 3))
+		})
 	}, "--webhook-allow", "127.0.0.0/8")
 }
 

@@ -21,13 +21,6 @@ type NewWebhook struct {
 
 // AddWebhook subscribes an endpoint to the events that happen from now on.
 func (a *App) AddWebhook(ctx context.Context, r *Request, subscription shop.Subscription) (NewWebhook, error) {
-	existing, err := a.db.Webhooks(ctx)
-	if err != nil {
-		return NewWebhook{}, err
-	}
-	if len(existing) >= shop.MaxWebhooks {
-		return NewWebhook{}, shop.Refuse(shop.CodeConflict, "the shop has %d webhooks, which is the most; delete one", len(existing))
-	}
 	// Earlier events go to those who were subscribed then. Comparing times instead would depend on the nodes' clocks.
 	if err := a.dispatch(ctx); err != nil {
 		return NewWebhook{}, err

@@ -10,6 +10,9 @@ type Profile struct {
 	// CatalogVersion rises with every edit that could change a catalog page.
 	CatalogVersion int64
 
+	// Webhooks counts them, so that this row's lock guards their cap.
+	Webhooks int
+
 	Settings
 }
 

@@ -75,12 +75,22 @@ func (a AddWebhook) Validate() error {
 	return within("the number of events", len(a.Events), 0, MaxFilters)
 }
 
-func (AddWebhook) Needs(*Keys) {}
+func (AddWebhook) Needs(keys *Keys) { keys.Profile() }
 
 func (a AddWebhook) Apply(book *Book) (Webhook, error) {
+	if book.profile().Webhooks >= MaxWebhooks {
+		return Webhook{}, Refuse(CodeConflict, "the shop has %d webhooks, which is the most; delete one", MaxWebhooks)
+	}
+	book.countWebhooks(1)
 	webhook := Webhook{ID: book.NewID(), Subscription: a.Subscription, CreatedAt: book.Now, Secret: a.Secret}
 	book.Webhooks.put(book, webhook.ID, new(webhook))
 	return webhook, nil
+}
+
+func (b *Book) countWebhooks(change int) {
+	profile := b.profile()
+	profile.Webhooks += change
+	b.Profiles.put(b, ProfileID, profile)
 }
 
 // RemoveWebhook ends a subscription.
@@ -88,13 +98,17 @@ type RemoveWebhook struct{ ID ID }
 
 func (RemoveWebhook) Validate() error { return nil }
 
-func (r RemoveWebhook) Needs(keys *Keys) { keys.book.Webhooks.want(keys, r.ID) }
+func (r RemoveWebhook) Needs(keys *Keys) {
+	keys.Profile()
+	keys.book.Webhooks.want(keys, r.ID)
+}
 
 func (r RemoveWebhook) Apply(book *Book) (Webhook, error) {
 	webhook := book.Webhooks.get(r.ID)
 	if webhook == nil {
 		return Webhook{}, NoWebhook(r.ID)
 	}
+	book.countWebhooks(-1)
 	book.Webhooks.put(book, r.ID, nil)
 	return *webhook, nil
 }

@@ -9,8 +9,8 @@ import (
 
 var profiles = table[shop.ID, shop.Profile]{
 	name:    "profile",
-	columns: "id, catalog_version, settings",
-	fields:  func(p *shop.Profile) []any { return []any{&p.ID, &p.CatalogVersion, asJSON(&p.Settings)} },
+	columns: "id, catalog_version, webhooks, settings",
+	fields:  func(p *shop.Profile) []any { return []any{&p.ID, &p.CatalogVersion, &p.Webhooks, asJSON(&p.Settings)} },
 	key:     func(p *shop.Profile) shop.ID { return p.ID },
 	// A setting that the stored row does not mention has its default.
 	blank: func() *shop.Profile { return &shop.Profile{Settings: shop.DefaultSettings()} },

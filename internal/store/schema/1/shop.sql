@@ -3,6 +3,7 @@ CREATE TABLE IF NOT EXISTS profile (
   id              {{.ID}},
   catalog_version BIGINT NOT NULL,
   settings        {{.Text}} NOT NULL,
+  webhooks        BIGINT NOT NULL DEFAULT 0,
   starts          BIGINT NOT NULL DEFAULT 0
 );
 INSERT INTO profile (id, catalog_version, settings) VALUES (1, 0, '{}') {{.OrKeep "id"}};

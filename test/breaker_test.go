@@ -68,6 +68,9 @@ func TestBreakersAreTrippedOnEveryNodeAndOpenByThemselves(t *testing.T) {
 	s.awaitBreaker("primary", "closed")
 	s.wantStock(t, "cap", Stock{Available: 99, Held: 1})
 
+	t.Log("a slow read does not keep a revoked key alive")
+	s.revokeDuringARead(t, w)
+
 	t.Log("with the database frozen, writes are refused and the catalog stays up")
 	productPage := get("/products/cap").as(guest)
 	s.awaitEverywhere(productPage, isOK)

@@ -1,9 +1,12 @@
 package test
 
 import (
+	"io"
+	"net"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestKeyDoesWhatItsScopeAllowsUntilItIsRevoked(t *testing.T) {
@@ -72,4 +75,29 @@ func TestKeyDoesWhatItsScopeAllowsUntilItIsRevoked(t *testing.T) {
 			n.send(inventory("cap").as(secrets["read"])).want(t, isOK)
 		}
 	})
+}
+
+// revokeDuringARead holds back MySQL's answer that a key exists until a second after the key is gone.
+func (s *testShop) revokeDuringARead(t *testing.T, w *wire) {
+	n, use := s.nodes[0], inventory("cap").as(s.createKey("doomed", "read"))
+	answered, release, ended := make(chan struct{}), make(chan struct{}), make(chan struct{})
+	defer close(ended)
+	w.breakAt(func(packet []byte, node, server net.Conn) {
+		_, _ = server.Write(packet) // a failure leaves the request unanswered, which fails the test
+		head, _ := readMySQLPacket(server)
+		close(answered)
+		<-release
+		_, _ = node.Write(head)
+		go io.Copy(server, node)
+		go io.Copy(node, server)
+		<-ended
+	}, "operator_keys", "WHERE hash")
+	slow := n.flood(1, use)
+	await(t, "the key is read", answered)
+	_, err := s.database().Exec("DELETE FROM operator_keys WHERE name = 'doomed'")
+	check(t, err)
+	time.Sleep(time.Second)
+	close(release)
+	await(t, "the slow request is answered", slow)
+	n.send(use).want(t, "unauthorized")
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // A key in use is read again in the background after keyRefresh, and never
-// trusted for longer than keyExpiry: so a revoked one stops within a second.
+// trusted for longer than keyExpiry after its read began: so a revoked one stops within a second.
 const (
 	keyRefresh = 300 * time.Millisecond
 	keyExpiry  = 800 * time.Millisecond
@@ -24,26 +24,44 @@ const credentialReadTimeout = 3 * time.Second
 type keyring struct {
 	db      *store.DB
 	outside *auth.Key
-	known   *cache.Cache[shop.Digest, auth.Caller]
+	known   *cache.Cache[shop.Digest, knownKey]
+}
+
+type knownKey struct {
+	caller  auth.Caller
+	askedAt time.Time // the key may have been revoked at any time since
 }
 
 func newKeyring(db *store.DB, outside string) (k *keyring, err error) {
-	k = &keyring{db: db, known: cache.New[shop.Digest](cache.Options[auth.Caller]{Entries: auth.MaxKeys, Refresh: keyRefresh, Life: keyExpiry})}
+	k = &keyring{db: db, known: cache.New[shop.Digest](cache.Options[knownKey]{Entries: auth.MaxKeys, Refresh: keyRefresh, Life: keyExpiry})}
 	if outside != "" {
 		k.outside, err = auth.OutsideKey(outside)
 	}
 	return k, err
 }
 
-func (k *keyring) load(ctx context.Context, hash shop.Digest) (auth.Caller, error) {
+func (k *keyring) load(ctx context.Context, hash shop.Digest) (knownKey, error) {
+	askedAt := time.Now()
 	key, err := k.db.Key(ctx, hash)
 	switch {
 	case err != nil:
-		return auth.Caller{}, err
+		return knownKey{}, err
 	case key == nil:
-		return auth.Caller{}, cache.ErrNotFound
+		return knownKey{}, cache.ErrNotFound
 	}
-	return key.Caller(), nil
+	return knownKey{key.Caller(), askedAt}, nil
+}
+
+// find reads for itself when the cache has only the result of a slow read, which the cache takes for new.
+func (k *keyring) find(ctx context.Context, hash shop.Digest) (auth.Caller, error) {
+	arrived := time.Now()
+	known, err := k.known.Get(ctx, hash, k.load)
+	if err == nil && arrived.Sub(known.askedAt) > keyExpiry {
+		ctx, cancel := context.WithTimeout(ctx, credentialReadTimeout)
+		defer cancel()
+		known, err = k.load(ctx, hash)
+	}
+	return known.caller, err
 }
 
 // Authenticate returns the bearer of a secret.
@@ -56,7 +74,7 @@ func (a *App) Authenticate(ctx context.Context, secret string) (auth.Caller, err
 		return a.sessions.authenticate(ctx, secret)
 	}
 	if auth.LooksLikeKey(secret) {
-		if caller, err := a.keys.known.Get(ctx, hash, a.keys.load); !errors.Is(err, cache.ErrNotFound) {
+		if caller, err := a.keys.find(ctx, hash); !errors.Is(err, cache.ErrNotFound) {
 			return caller, err
 		}
 	}

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -32,6 +33,7 @@ func TestAShopIsRunFromTheConsole(t *testing.T) {
 		t.Run("a sale is run, shipped and accounted for", func(t *testing.T) { d.runsASale(t, office) })
 		t.Run("older orders are found by email", d.findsOldOrders)
 		t.Run("keys are made once, and their changes are logged", d.makesKeys)
+		t.Run("a person's data is a download, and no secret is", d.downloadsPersonalData)
 		t.Run("only operators get in", d.guardsTheDoor)
 	})
 }
@@ -160,6 +162,17 @@ func (d *desk) makesKeys(t *testing.T) {
 	if times := strings.Count(log, "Added 5 units of blue-cap"); times != 1 {
 		t.Errorf("a double click was logged %d times", times)
 	}
+}
+
+func (d *desk) downloadsPersonalData(t *testing.T) {
+	for _, page := range []string{"/care/people", "/log"} {
+		got := d.fetch(t, page, consoleForm("export-person", "", "email", "buyer2@example.com")).want(t, http.StatusOK, `"ref-2"`)
+		if !json.Valid([]byte(got.text)) || !strings.Contains(got.Header.Get("Content-Disposition"), "personal-data.json") {
+			t.Errorf("%s gave %v: %.200s", page, got.Header, got.text)
+		}
+	}
+	d.await(t, "/log", "Exported a person's data")
+	d.fetch(t, "/care/people", consoleForm("create-key", "", "name", "Reports", "scope", "read")).want(t, http.StatusOK, "Copy its secret now")
 }
 
 func (d *desk) guardsTheDoor(t *testing.T) {

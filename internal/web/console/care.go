@@ -2,7 +2,6 @@ package console
 
 import (
 	"context"
-	"io"
 	"mime"
 	"net/http"
 	"time"
@@ -47,21 +46,17 @@ func (c *console) careRoutes() {
 	})
 
 	// The address is posted, so that it reaches no log or history; for the same reason the log's lines leave it out.
-	c.page("/care/people", func(v *visit) (templ.Component, error) {
-		if v.secret == "" {
-			return peoplePage(v), nil
-		}
-		v.attach("personal-data.json", "application/json")
-		_, _ = io.WriteString(v.w, v.secret) // fails only if the operator has gone
-		return nil, nil
-	})
+	c.page("/care/people", func(v *visit) (templ.Component, error) { return peoplePage(v), nil })
 	c.actions["export-person"] = func(v *visit) (done, error) {
 		data, err := c.app.PersonalData(v, v.person())
 		if err != nil {
 			return done{}, err
 		}
 		text, err := json.Marshal(data, jsontext.WithIndent("  "))
-		return done{what: "Exported a person's data.", secret: string(text)}, err
+		return done{what: "Exported a person's data.", download: func() {
+			v.attach("personal-data.json", "application/json")
+			_, _ = v.w.Write(text) // fails only if the operator has gone
+		}}, err
 	}
 	c.actions["erase-person"] = func(v *visit) (done, error) {
 		if !v.flag("sure") {

@@ -80,6 +80,8 @@ type done struct {
 	detail string // is added to the line in the log
 	next   string // where to go, if not back to the form's page
 	secret string // is shown this once
+
+	download func() // answers the form with a file, in place of any page
 }
 
 // Mount returns what adds the console to [web.New].
@@ -123,8 +125,8 @@ func (c *console) page(path string, show page) {
 		v.Caller = app.OperatorCaller(v.operator)
 		if v.r.Method != http.MethodPost {
 			v.takeNotice()
-		} else if next := c.act(v); next != "" {
-			return v.redirect(next), nil
+		} else if answered := c.act(v); answered {
+			return nil, nil
 		}
 		return show(v)
 	})
@@ -147,8 +149,8 @@ func (c *console) open(path string, show page) {
 	c.mux.HandleFunc("POST "+home+path, handler)
 }
 
-// act runs the action that a form names. It returns where to go next, or "" to show the page at once.
-func (c *console) act(v *visit) (next string) {
+// act runs the action that a form names. Unless it has answered, the page is to be shown.
+func (c *console) act(v *visit) (answered bool) {
 	err := v.readForm()
 	var result done
 	if do := c.actions[v.text("do")]; err == nil && do == nil {
@@ -163,12 +165,16 @@ func (c *console) act(v *visit) (next string) {
 	switch {
 	case err != nil:
 		c.refuse(v, err)
-		return ""
+		return false
 	case result.secret != "", result.stay:
-		return ""
+		return false
+	case result.download != nil:
+		result.download()
+	default:
+		v.leaveNotice()
+		v.redirect(web.LocalPath(result.next, v.r.URL.RequestURI()))
 	}
-	v.leaveNotice()
-	return web.LocalPath(result.next, v.r.URL.RequestURI())
+	return true
 }
 
 // refuse has a visit's page say why it failed. An internal error is logged and never shown.

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"archive/zip"
 	"bytes"
 	"cmp"
 	"encoding/csv"
@@ -24,6 +25,9 @@ func readWorkbook(content []byte) (t *table, err error) {
 			t, err = nil, unreadable(errors.New("it is damaged"))
 		}
 	}()
+	if err := checkUnpackedSize(content); err != nil {
+		return nil, unreadable(err)
+	}
 	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: MaxBytes})
 	if err != nil {
 		return nil, unreadable(err)
@@ -52,6 +56,23 @@ func readWorkbook(content []byte) (t *table, err error) {
 		return nil, unreadable(errors.New("it has no sheets"))
 	}
 	return nil, errNoHeader
+}
+
+// checkUnpackedSize adds up the parts before any is unpacked; excelize holds each until the sum is too large.
+// A part that is longer than it says fails as it is read.
+func checkUnpackedSize(content []byte) error {
+	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		return err
+	}
+	room := uint64(MaxBytes)
+	for _, part := range archive.File {
+		if part.UncompressedSize64 > room {
+			return errors.New("it is larger")
+		}
+		room -= part.UncompressedSize64
+	}
+	return nil
 }
 
 func unreadable(cause error) error {

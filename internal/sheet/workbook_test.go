@@ -72,7 +72,7 @@ func TestOversizedInputIsRefusedBeforeItIsHeld(t *testing.T) {
 	must(t, archive.Close())
 
 	for file, want := range map[string]string{
-		packed.String(): "unzip size exceeds",
+		packed.String(): "unpacked (it is larger)",
 		"sku,stock\n" + strings.Repeat(",", maxRowBytes+8192): "row 2: the row is longer",
 	} {
 		if _, err := Read(strings.NewReader(file), Options{Currency: "USD"}); err == nil || !strings.Contains(err.Error(), want) {

@@ -26,7 +26,7 @@ func TestAnOperatorChecksUpBacksUpAndErases(t *testing.T) {
 		window.asked ??= Promise.all([isBackup("include"), isBackup("omit")]).then(got => window.got = String(got));
 		if (window.got == "true,false") return "done"`)
 
-	b.press("Personal data")
+	b.goTo("Personal data", "Personal data")
 	b.inspect("care-people")
 	b.until("an address is typed", `document.forms["erase-person"].email.value = "nobody@example.com"; return "done"`)
 	b.press("I know that this cannot be undone")

@@ -148,11 +148,17 @@ func (b *tab) inspect(name string) {
 	b.t.Helper()
 	source, err := axe()
 	check(b.t, err)
-	faults, err := b.eval(source + `;axe.run({resultTypes: ["violations"], preload: false}).then(r => r.violations
-		.map(v => v.id + ": " + v.nodes.map(n => n.html.slice(0, 150)).join(" | "))
-		.concat(document.documentElement.scrollWidth > innerWidth ? ["the page is wider than the screen"] : []).join("\n"))`)
-	if err != nil || faults != "" {
-		b.t.Errorf("the %s page: %s %v", name, faults, err)
+	b.until("the page has loaded", `return "done"`)
+	var faults string
+	// A page that reloads by itself may be left in the middle of the check.
+	eventually(b.t, func() string { return fmt.Sprintf("the %s page can be checked: %v", name, err) }, func() bool {
+		faults, err = b.eval(source + `;axe.run({resultTypes: ["violations"], preload: false}).then(r => r.violations
+			.map(v => v.id + ": " + v.nodes.map(n => n.html.slice(0, 150)).join(" | "))
+			.concat(document.documentElement.scrollWidth > innerWidth ? ["the page is wider than the screen"] : []).join("\n"))`)
+		return err == nil
+	})
+	if faults != "" {
+		b.t.Errorf("the %s page: %s", name, faults)
 	}
 	b.shoot(name)
 }

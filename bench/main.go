@@ -26,6 +26,7 @@ type options struct {
 	List     bool          `help:"List the rows."`
 	Duration time.Duration `default:"5s" help:"How long each load lasts, in whole seconds."`
 	Profiles string        `type:"path" placeholder:"DIR" help:"Write a CPU profile of each Doorbuster process here, for go tool pprof."`
+	Chart    string        `type:"path" placeholder:"FILE.svg" help:"Draw the rows hot-mysql, redis-lock and hot-sqlite as a chart."`
 	Binaries string        `type:"existingdir" placeholder:"DIR" help:"Measure the doorbuster and baseline programs in this folder, instead of building them."`
 }
 
@@ -71,6 +72,9 @@ func (o options) run(ctx context.Context) error {
 		}
 	}
 	results.print(measured)
+	if o.Chart != "" {
+		failures = errors.Join(failures, results.writeChart(o.Chart, measured))
+	}
 	return failures
 }
 

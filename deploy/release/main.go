@@ -58,7 +58,7 @@ func release(platforms []string) error {
 	return os.WriteFile(filepath.Join(dist, "SHA256SUMS"), sums.Bytes(), 0o644)
 }
 
-// archive packs one folder that holds the binary and the manual.
+// archive packs one folder that holds the binary, the manual and the files for deployment.
 func archive(folder, system, arch string) (name string, content []byte, err error) {
 	stage, err := os.MkdirTemp("", "doorbuster-release-")
 	if err != nil {
@@ -78,15 +78,13 @@ func archive(folder, system, arch string) (name string, content []byte, err erro
 }
 
 func fill(folder, system, arch string) error {
-	if err := os.CopyFS(filepath.Join(folder, "docs"), os.DirFS("docs")); err != nil {
-		return err
+	// The manual, and the files that it mentions, keep their paths so that its links and commands work.
+	listed, err := exec.Command("git", "ls-files", "--", "*.md", "LICENSE", "docs", "deploy", "internal/locale/messages/en.yaml", ":!*.go").Output()
+	if err != nil {
+		return fmt.Errorf("git ls-files: %w", err)
 	}
-	for _, path := range []string{"README.md", "CHANGELOG.md", "LICENSE", "deploy/systemd/doorbuster.service"} {
-		content, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		if err := os.WriteFile(filepath.Join(folder, filepath.Base(path)), content, 0o644); err != nil {
+	for path := range strings.FieldsSeq(string(listed)) {
+		if err := copyFile(path, filepath.Join(folder, path)); err != nil {
 			return err
 		}
 	}
@@ -94,6 +92,21 @@ func fill(folder, system, arch string) error {
 	build.Env = append(os.Environ(), "GOOS="+system, "GOARCH="+arch, "CGO_ENABLED=0")
 	build.Stderr = os.Stderr
 	return build.Run()
+}
+
+func copyFile(from, to string) error {
+	info, err := os.Stat(from)
+	if err != nil {
+		return err
+	}
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(to, content, info.Mode())
 }
 
 func packZip(w io.Writer, files fs.FS) error {

@@ -15,7 +15,7 @@ import (
 func TestDrillTriesEachSwitchAndLeavesItAsItWas(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, testdb.SQLite(t))
-	s.start(serve(s.dbURL, "--scratch"))
+	s.start(serve(s.dbURL, "--scratch").withEnv(newPostOffice(t).env()...))
 	s.send(call(http.MethodPut, "/switches/mail", object{"state": "off"})).want(t, isOK)
 	before := s.send(get("/switches")).want(t, isOK)
 
@@ -34,7 +34,9 @@ func TestDrillTriesEachSwitchAndLeavesItAsItWas(t *testing.T) {
 		}
 	}
 
-	t.Log("A deployment that takes no payment fails the drill.")
+	t.Log("A deployment that takes no payment fails the drill. What it cannot show is not passed.")
+	s = newShop(t, testdb.SQLite(t))
+	s.start(serve(s.dbURL, "--scratch"))
 	shop := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: s.nodes[0].address})
 	broken := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !strings.HasSuffix(r.URL.Path, "/pay") {
@@ -45,5 +47,7 @@ func TestDrillTriesEachSwitchAndLeavesItAsItWas(t *testing.T) {
 		w.WriteHeader(http.StatusForbidden)
 	}))
 	defer broken.Close()
-	rehearsalAt(broken.URL, "--drill").run(t).wantFailure(t, "could not order and pay")
+	failed := rehearsalAt(broken.URL, "--drill").run(t)
+	failed.wantFailure(t, "could not order and pay")
+	failed.wantFailure(t, "Not tried: the shop has no mail server")
 }

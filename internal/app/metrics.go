@@ -20,6 +20,7 @@ func (a *App) Report(ctx context.Context, s *telemetry.Scrape) {
 	a.reportConnections(s)
 	a.reportCaches(s)
 	a.reportGuards(s)
+	s.Flag("sends_mail", "Whether this node, or another of the shop's, has a mail server.", a.SendsMail())
 	s.Flag("database_up", "Whether the primary database answered this scrape.", a.reportBacklog(ctx, s) == nil)
 }
 

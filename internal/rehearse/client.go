@@ -23,6 +23,7 @@ const (
 	firstPause = 20 * time.Millisecond
 	longPause  = time.Second
 	maxAnswer  = 16 << 20
+	apiPrefix  = "/api/v1"
 )
 
 // A Client calls one shop's API as a careful program would: after an error, a
@@ -46,7 +47,7 @@ func NewClient(key string, urls ...string) *Client {
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
 	for _, url := range urls {
-		client.urls = append(client.urls, strings.TrimSuffix(strings.TrimRight(url, "/"), "/api/v1")+"/api/v1")
+		client.urls = append(client.urls, strings.TrimSuffix(strings.TrimRight(url, "/"), apiPrefix))
 	}
 	return client
 }
@@ -59,6 +60,15 @@ type call struct {
 	method, path string
 	token, key   string
 	body         []byte
+
+	// page makes it a browser's request: outside the API, with a form for a body and a *page for a result.
+	page bool
+}
+
+// A page is an answer that is not JSON.
+type page struct {
+	status     int
+	next, text string // where it redirects to, and its body
 }
 
 func (c *Client) get(path string) call { return call{method: http.MethodGet, path: path, token: c.key} }
@@ -127,11 +137,16 @@ func (c *Client) attempt(ctx context.Context, call call, result any) error {
 	defer cancel()
 	n := c.sent.Add(1)
 	url := c.urls[n%int64(len(c.urls))]
+	if !call.page {
+		url += apiPrefix
+	}
 	request, err := http.NewRequestWithContext(ctx, call.method, url+call.path, bytes.NewReader(call.body))
 	if err != nil {
 		return err
 	}
-	if call.token != "" {
+	if call.page && call.token != c.key {
+		request.AddCookie(&http.Cookie{Name: "shopper", Value: call.token})
+	} else if call.token != "" {
 		request.Header.Set("Authorization", "Bearer "+call.token)
 	}
 	if call.token != c.key {
@@ -142,7 +157,9 @@ func (c *Client) attempt(ctx context.Context, call call, result any) error {
 	if call.key != "" {
 		request.Header.Set("Idempotency-Key", call.key)
 	}
-	if call.body != nil {
+	if call.body != nil && call.page {
+		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	} else if call.body != nil {
 		request.Header.Set("Content-Type", "application/json")
 	}
 	response, err := c.http.Do(request)
@@ -154,6 +171,9 @@ func (c *Client) attempt(ctx context.Context, call call, result any) error {
 	switch {
 	case err != nil:
 		return err
+	case call.page && response.StatusCode < http.StatusBadRequest:
+		*result.(*page) = page{response.StatusCode, response.Header.Get("Location"), string(body)}
+		return nil
 	case response.StatusCode >= http.StatusMultipleChoices:
 		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
 		refused := &refusal{status: response.StatusCode, retryAfter: time.Duration(seconds) * time.Second}

@@ -15,26 +15,31 @@ const (
 
 	// obeyWithin is far longer than nodes take to hear of a switch.
 	obeyWithin = 10 * time.Second
+	lookEvery  = 50 * time.Millisecond
+
+	drillStock = 10_000 // more than all the tries can order
 )
 
 // A drill is one shop, whose switches are tried in turn.
 type drill struct {
-	client  *Client
-	product string // the path of one
-	guest   string // a token
+	client *Client
+	sku    shop.SKU // also the product's handle
+	guest  string   // a token
 }
 
 // Drill turns each switch off, sees that its feature stops and that shoppers
 // can still order and pay, sees it come back, and leaves the switch as it was.
 func (r Report) Drill(ctx context.Context, client *Client) error {
-	sale, err := Open(ctx, client, Plan{Buyers: 1, Stock: 1, Connections: 1})
+	sale, err := Open(ctx, client, Plan{Buyers: 1, Stock: drillStock, Connections: 1})
 	if err != nil {
 		return err
 	}
 	var guest struct {
 		Token string `json:"token"`
 	}
-	var switches switchList
+	var switches struct {
+		Items []shop.Switch `json:"items"`
+	}
 	if err := errors.Join(
 		client.send(ctx, client.post("/sessions", "", struct{}{}).as(""), &guest),
 		client.send(ctx, client.get("/switches"), &switches),
@@ -42,11 +47,19 @@ func (r Report) Drill(ctx context.Context, client *Client) error {
 		return fmt.Errorf("prepare the drill: %w", err)
 	}
 
-	d, failed := drill{client: client, product: "/products/" + string(sale.SKU), guest: guest.Token}, false
+	d, failed := drill{client: client, sku: sale.SKU, guest: guest.Token}, false
+	mails, err := d.figure(ctx, "sends_mail")
+	if err != nil {
+		return err
+	}
 	r.printf("Turning each switch off, ordering and paying, and turning it back:\n\n")
 	for _, one := range switches.Items {
+		if one.Name == shop.FeatureMail && mails == 0 {
+			r.printf("  - %-17s Not tried: the shop has no mail server.\n", one.Name)
+			continue
+		}
 		var differences []string
-		if err := d.exercise(ctx, one.Switch); ctx.Err() != nil {
+		if err := d.exercise(ctx, one); ctx.Err() != nil {
 			return errors.New("the drill was interrupted")
 		} else if err != nil {
 			differences, failed = []string{err.Error()}, true
@@ -58,13 +71,6 @@ func (r Report) Drill(ctx context.Context, client *Client) error {
 		return errors.New("the drill failed")
 	}
 	return nil
-}
-
-type switchList struct {
-	Items []struct {
-		shop.Switch
-		On bool `json:"on"`
-	} `json:"items"`
 }
 
 func (d drill) exercise(ctx context.Context, one shop.Switch) (err error) {
@@ -101,7 +107,7 @@ func (d drill) turn(ctx context.Context, name shop.Feature, state shop.SwitchSta
 	if err := d.set(ctx, name, state); err != nil {
 		return err
 	}
-	for began := time.Now(); ; time.Sleep(50 * time.Millisecond) {
+	for began := time.Now(); ; time.Sleep(lookEvery) {
 		on, err := d.works(ctx, name)
 		if err == nil && on == (state == shop.SwitchOn) {
 			return nil
@@ -110,30 +116,4 @@ func (d drill) turn(ctx context.Context, name shop.Feature, state shop.SwitchSta
 			return errors.Join(fmt.Errorf("the feature was not %s within %s", state, obeyWithin), err)
 		}
 	}
-}
-
-// works tries a feature as a guest. Of one that the API does not show, it takes the node's word.
-func (d drill) works(ctx context.Context, name shop.Feature) (bool, error) {
-	path, shown := map[shop.Feature]string{
-		shop.FeatureSearch: "/products?q=rehearsal", shop.FeatureWishlist: "/wishlist", shop.FeatureOrderHistory: "/orders",
-		shop.FeatureProductDetails: d.product, shop.FeatureRelated: d.product + "/related",
-	}[name]
-	if shown {
-		var answer struct {
-			Simplified bool `json:"simplified"`
-		}
-		err := d.client.attempt(ctx, d.client.get(path).as(d.guest), &answer)
-		if refused, ok := errors.AsType[*refusal](err); ok && refused.Code == shop.CodeSwitchedOff {
-			return false, nil
-		}
-		return !answer.Simplified, err
-	}
-	var switches switchList
-	err := d.client.attempt(ctx, d.client.get("/switches"), &switches)
-	for _, one := range switches.Items {
-		if one.Name == name {
-			return one.On, nil
-		}
-	}
-	return false, err
 }

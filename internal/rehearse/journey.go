@@ -11,6 +11,7 @@ type checkout struct {
 	Email   string        `json:"email"`
 	Address *shop.Address `json:"address,omitzero"`
 	Items   []shop.Item   `json:"items,omitzero"`
+	Payment shop.Method   `json:"payment,omitzero"`
 }
 
 // approach takes a buyer as far as the button that places the order, and returns the call that it makes.

@@ -2,12 +2,16 @@ package deploy_test
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -72,6 +76,13 @@ func (a answer) wantProblem(t *testing.T, status int, code string) {
 	}
 }
 
+func (a answer) wantSentence(t *testing.T, status int) {
+	t.Helper()
+	if a.status != status || !strings.Contains(a.body, "Please") || a.header.Get("Content-Type") != "text/plain" {
+		t.Errorf("got %+v, want %d and a sentence", a, status)
+	}
+}
+
 func TestNginx(t *testing.T) {
 	// The nodes echo what they are sent, but first take as many requests as dying says and hang up on them.
 	var dying atomic.Int32
@@ -119,6 +130,7 @@ func TestNginx(t *testing.T) {
 		}
 		dying.Store(100)
 		c.post("/api/v1/orders", keyed...).wantProblem(t, http.StatusServiceUnavailable, "outcome_unknown")
+		c.post("/checkout").wantSentence(t, http.StatusServiceUnavailable)
 		dying.Store(0)
 	})
 
@@ -129,7 +141,7 @@ func TestNginx(t *testing.T) {
 			t.Errorf("throttled after %d requests, within the burst", sent)
 		}
 		last, _ = c.flood("/cart", "X-Forwarded-For: "+backend)
-		last.wantProblem(t, http.StatusTooManyRequests, "throttled")
+		last.wantSentence(t, http.StatusTooManyRequests)
 		if got := callerAt(t, neighbour, front.URL).post("/cart"); got.status != http.StatusOK {
 			t.Errorf("another address got %+v", got)
 		}
@@ -142,12 +154,53 @@ func TestNginx(t *testing.T) {
 	})
 
 	t.Run("refuses a huge body unread", func(t *testing.T) {
-		conn, err := net.Dial("tcp", front.Nginx[0].Addr)
-		check(t, err)
-		defer conn.Close()
-		fmt.Fprint(conn, "POST /api/v1/orders HTTP/1.1\r\nHost: shop\r\nContent-Length: 1000000000\r\n\r\n")
-		response, err := http.ReadResponse(bufio.NewReader(conn), nil)
-		check(t, err)
-		read(t, response).wantProblem(t, http.StatusRequestEntityTooLarge, "too_large")
+		announce := func(path string) answer {
+			conn, err := net.Dial("tcp", front.Nginx[0].Addr)
+			check(t, err)
+			defer conn.Close()
+			fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: shop\r\nContent-Length: 1000000000\r\n\r\n", path)
+			response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+			check(t, err)
+			return read(t, response)
+		}
+		announce("/api/v1/orders").wantProblem(t, http.StatusRequestEntityTooLarge, "too_large")
+		announce("/api/v1/imports").wantProblem(t, http.StatusRequestEntityTooLarge, "too_large")
+		announce("/console/import").wantSentence(t, http.StatusRequestEntityTooLarge)
 	})
+}
+
+func TestNginxWaitsOnlyForLongJobs(t *testing.T) {
+	// The node answers once Nginx has given up on an order that was sent after all the long jobs.
+	long := []string{
+		"/api/v1/imports?dry_run=true", "/api/v1/exports/orders", "/api/v1/audit",
+		"/console/import", "/console/export?what=orders", "/console/care/backups", "/console/care/backups/a.db", "/console/care/people",
+	}
+	arrived, release := make(chan struct{}, 100), make(chan struct{})
+	node := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		arrived <- struct{}{}
+		<-release
+	}))
+	defer node.Close()
+	front, err := topology.New(false)
+	check(t, err)
+	defer front.Stop()
+	file := filepath.Join(front.Dir, "deploy", "nginx", "nginx.conf")
+	config, err := os.ReadFile(file)
+	check(t, err)
+	check(t, os.WriteFile(file, bytes.Replace(config, []byte("proxy_read_timeout 30s"), []byte("proxy_read_timeout 300ms"), 1), 0o600))
+	testdb.Require(t, front.StartNginx(t.Context(), "", []string{node.Listener.Addr().String()}))
+
+	c := callerAt(t, backend, front.URL)
+	var jobs sync.WaitGroup
+	for _, path := range long {
+		jobs.Go(func() {
+			if got := c.post(path, "Idempotency-Key: k", "Authorization: Bearer t"); got.status != http.StatusOK {
+				t.Errorf("%s got %+v", path, got)
+			}
+		})
+		<-arrived
+	}
+	c.post("/api/v1/orders").wantProblem(t, http.StatusServiceUnavailable, "outcome_unknown")
+	close(release)
+	jobs.Wait()
 }

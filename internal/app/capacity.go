@@ -16,7 +16,7 @@ const (
 )
 
 func laneNames() []string {
-	return []string{"inventory", "orders", "payments", "upkeep", "carts", "tasks", "answers", "accounts"}
+	return []string{"inventory", "orders", "payments", "upkeep", "carts", "tasks", "answers", "accounts", "queues"}
 }
 
 // Bulkheads say how much each lane may take, by its name. What is not given has its default.

@@ -17,10 +17,10 @@ type clusterFlags struct {
 	RedisTimeout     time.Duration `default:"250ms" help:"How long a request waits for Redis before it goes on without."`
 	RedisRetries     int           `default:"1" help:"How often a read from Redis is repeated within that time."`
 
-	LockWait     time.Duration `default:"3s" help:"How long a request waits for the same shopper's earlier one."`
-	LockLease    time.Duration `default:"1s" help:"How long a node that has died keeps a shopper's lock."`
-	CartLock     time.Duration `default:"10s" help:"The longest that a cart change keeps its shopper's lock."`
-	CheckoutLock time.Duration `default:"30s" help:"The longest that a checkout keeps its shopper's lock."`
+	LockWait     time.Duration `default:"${lock_wait}" help:"How long a request waits for the same shopper's earlier one."`
+	LockLease    time.Duration `default:"${lock_lease}" help:"How long a node that has died keeps a shopper's lock."`
+	CartLock     time.Duration `default:"${cart_lock}" help:"The longest that a cart change keeps its shopper's lock."`
+	CheckoutLock time.Duration `default:"${checkout_lock}" help:"The longest that a checkout keeps its shopper's lock."`
 
 	Replica            []string `help:"A MySQL replica for searches, lists and reports, written like --db. Repeatable." placeholder:"URL"`
 	ReplicaConnections int      `default:"16" help:"The most connections for reads to each replica."`

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"os"
 	"path/filepath"
 	"sync"
@@ -26,11 +25,11 @@ const crowdSize = 1500
 
 // demoCmd has no --db: whatever the environment says, it never touches a real shop.
 type demoCmd struct {
-	Listen string `default:"127.0.0.1:9999" help:"The address to listen on." placeholder:"HOST:PORT"`
+	Listen string `default:"${listen}" help:"The address to listen on." placeholder:"HOST:PORT"`
 }
 
 func (c *demoCmd) Run(ctx context.Context) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
+	listener, err := listenOn(ctx, c.Listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
@@ -39,7 +38,7 @@ func (c *demoCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	log := warnings()
 	config := app.Config{DB: filepath.Join(dir, "demo.db"), APIKey: rand.Text(), Log: log, SetUp: shop.SetUp{Scratch: true}}
 	off := guard.Rule{Off: true} // the crowd and the visitor share one address
 	config.Throttles = app.Throttles{Requests: off, Guests: off, Orders: off}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"text/tabwriter"
 
 	"doorbuster/internal/app"
 )
@@ -31,7 +29,7 @@ func (c *doctorCmd) Run(ctx context.Context, root *cli) error {
 
 func examine(ctx context.Context, config app.Config) error {
 	return withShop(ctx, config, func(shopApp *app.App) (err error) {
-		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+		table := newTable()
 		for _, finding := range shopApp.Doctor(ctx) {
 			fmt.Fprintf(table, "%s\t%s\t%s\n", finding.Verdict, finding.Check, finding.Found)
 			if finding.Remedy != "" {

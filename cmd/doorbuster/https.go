@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -17,7 +18,7 @@ import (
 
 // httpsFlags say where serve listens, and whether it speaks HTTPS itself.
 type httpsFlags struct {
-	Listen     string   `help:"The address to listen on: 127.0.0.1:9999, or with --domain :443." placeholder:"HOST:PORT"`
+	Listen     string   `help:"The address to listen on: ${listen}, or with --domain :443." placeholder:"HOST:PORT"`
 	Domain     []string `help:"Serve HTTPS for this name, with an automatic certificate. Using it accepts the authority's terms. Repeatable." placeholder:"NAME"`
 	ListenHTTP string   `name:"listen-http" default:":80" help:"With --domain, the address that redirects to HTTPS." placeholder:"HOST:PORT"`
 	CertDir    string   `default:"doorbuster-certificates" help:"Where certificates and their keys are kept." placeholder:"DIR"`
@@ -37,7 +38,7 @@ func (f httpsFlags) publicURL() string {
 // redirects plain HTTP, until ctx ends.
 func (f httpsFlags) listen(ctx context.Context, log *slog.Logger) (net.Listener, error) {
 	if len(f.Domain) == 0 {
-		return listenOn(ctx, f.Listen, "127.0.0.1:9999")
+		return listenOn(ctx, cmp.Or(f.Listen, defaultListen))
 	}
 	for _, name := range f.Domain {
 		if !strings.Contains(name, ".") || strings.ContainsAny(name, ":/* ") || net.ParseIP(name) != nil {
@@ -48,11 +49,11 @@ func (f httpsFlags) listen(ctx context.Context, log *slog.Logger) (net.Listener,
 		Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(f.Domain...), Cache: autocert.DirCache(f.CertDir),
 		Client: &acme.Client{DirectoryURL: f.ACMEURL}, Email: f.ACMEEmail,
 	}
-	secure, err := listenOn(ctx, f.Listen, ":443")
+	secure, err := listenOn(ctx, cmp.Or(f.Listen, ":443"))
 	if err != nil {
 		return nil, err
 	}
-	plain, err := listenOn(ctx, f.ListenHTTP, ":80")
+	plain, err := listenOn(ctx, cmp.Or(f.ListenHTTP, ":80"))
 	if err != nil {
 		return nil, errors.Join(err, secure.Close())
 	}
@@ -62,9 +63,6 @@ func (f httpsFlags) listen(ctx context.Context, log *slog.Logger) (net.Listener,
 	return tls.NewListener(secure, certificates.TLSConfig()), nil
 }
 
-func listenOn(ctx context.Context, address, usual string) (net.Listener, error) {
-	if address == "" {
-		address = usual
-	}
+func listenOn(ctx context.Context, address string) (net.Listener, error) {
 	return new(net.ListenConfig).Listen(ctx, "tcp", address)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"text/tabwriter"
 	"time"
 
 	"doorbuster/internal/app"
@@ -44,7 +43,7 @@ func (listKeysCmd) Run(ctx context.Context, parent *keyCmd) error {
 		if err != nil {
 			return err
 		}
-		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+		table := newTable()
 		fmt.Fprintln(table, "ID\tSCOPE\tCREATED\tNAME")
 		for _, key := range keys {
 			fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", key.ID, key.Scope, key.CreatedAt.Format(time.RFC3339), key.Name)

@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"doorbuster/internal/app"
 )
 
 type cli struct {
@@ -29,6 +32,20 @@ type cli struct {
 	Key      keyCmd      `cmd:"" help:"Create, list and revoke operator keys."`
 	Operator operatorCmd `cmd:"" help:"Add, reset, list and remove those who use the console."`
 	Version  versionCmd  `cmd:"" help:"Print the version."`
+}
+
+const (
+	defaultDB     = "doorbuster.db"
+	defaultListen = "127.0.0.1:9999"
+)
+
+// flagDefaults are the values that flags' tags share with the code.
+func flagDefaults() kong.Vars {
+	locks := app.DefaultLockTimes()
+	return kong.Vars{
+		"db": defaultDB, "listen": defaultListen, "lanes": strings.Join(app.LaneNames(), ", "),
+		"lock_wait": locks.Wait.String(), "lock_lease": locks.Lease.String(), "cart_lock": locks.Cart.String(), "checkout_lock": locks.Checkout.String(),
+	}
 }
 
 func main() {
@@ -55,6 +72,7 @@ func run() error {
 	parser := kong.Must(&flags,
 		kong.Name("doorbuster"),
 		kong.Description("Cart, checkout and inventory for flash sales."),
+		flagDefaults(),
 		kong.DefaultEnvars("DOORBUSTER"),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)

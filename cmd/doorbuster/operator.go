@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"text/tabwriter"
 	"time"
 
 	"doorbuster/internal/app"
@@ -14,7 +13,7 @@ import (
 
 type operatorCmd struct {
 	dbFlag
-	PublicURL string `name:"public-url" default:"http://127.0.0.1:9999" help:"Where the shop is reached, for the link." placeholder:"URL"`
+	PublicURL string `name:"public-url" default:"http://${listen}" help:"Where the shop is reached, for the link." placeholder:"URL"`
 
 	Add    addOperatorCmd    `cmd:"" help:"Add an operator, and print the link through which they choose a password."`
 	Reset  resetOperatorCmd  `cmd:"" help:"End an operator's password and sessions, and print a new link."`
@@ -69,7 +68,7 @@ func (listOperatorsCmd) Run(ctx context.Context, parent *operatorCmd) error {
 		if err != nil {
 			return err
 		}
-		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+		table := newTable()
 		fmt.Fprintln(table, "EMAIL\tADDED\tPASSWORD")
 		for _, operator := range operators {
 			password := "chosen"

@@ -5,8 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"log/slog"
-	"net"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -78,10 +76,10 @@ func (c *rehearseCmd) onDatabase(ctx context.Context, db string) error {
 	if store.IsMySQL(db) {
 		where = "a scratch MySQL shop"
 	}
-	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	log := warnings()
 	config := app.Config{DB: db, APIKey: rand.Text(), Log: log, SetUp: shop.SetUp{Scratch: true}}
 	return withShop(ctx, config, func(shopApp *app.App) error {
-		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+		listener, err := listenOn(ctx, "127.0.0.1:0")
 		if err != nil {
 			return err
 		}

@@ -4,26 +4,16 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"net"
-	"net/http"
 	"os"
-	"reflect"
-	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
-	"github.com/alecthomas/kong"
 
 	"doorbuster/internal/api"
 	"doorbuster/internal/app"
 	"doorbuster/internal/challenge"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/telemetry"
-	"doorbuster/internal/web/console"
 )
-
-// drainFor is longer than a command can take, and shorter than the 30 s that
-// Kubernetes allows between SIGTERM and SIGKILL.
-const drainFor = 25 * time.Second
 
 type serveCmd struct {
 	httpsFlags
@@ -83,74 +73,4 @@ func (c *serveCmd) Run(ctx context.Context, root *cli) error {
 		}
 		return n.serve(ctx, listener, n.open(ctx, shopApp, &c.shopFlags, listener.Addr()))
 	})
-}
-
-func (c *serveCmd) runSeveral(ctx context.Context, n node, shops []*hostedShop) error {
-	var defaults shopFlags
-	if err := kong.ApplyDefaults(&defaults); err != nil {
-		return err
-	}
-	if !reflect.DeepEqual(c.shopFlags, defaults) {
-		n.log.Warn("a shop's setting, such as db or api-key, is given outside shops, where it applies to none of them")
-	}
-	shared, err := app.NewSharedQueues(c.SharedQueue)
-	if err != nil {
-		return err
-	}
-	listener, err := c.listen(ctx, n.log)
-	if err != nil {
-		return err
-	}
-	return c.host(ctx, n, shops, shared, listener)
-}
-
-// A node is what a process's shops have in common.
-type node struct {
-	log     *slog.Logger
-	roles   api.Roles
-	spans   *telemetry.Exporter
-	console console.Options
-}
-
-// serve runs all of one shop until ctx ends, and then answers what it has accepted.
-func serve(ctx context.Context, shopApp *app.App, listener net.Listener, log *slog.Logger, options console.Options) error {
-	n := node{log: log, console: options}
-	return n.serve(ctx, listener, n.start(shopApp, listener.Addr(), nil))
-}
-
-// open starts a real shop, and tells its operator how to get in.
-func (n node) open(ctx context.Context, shopApp *app.App, flags *shopFlags, address net.Addr) http.Handler {
-	handler := n.start(shopApp, address, flags.CORSOrigin)
-	if keys, err := shopApp.Keys(ctx); err == nil && len(keys) == 0 && flags.APIKey == "" {
-		n.log.Warn("the shop has no operator key; make one with: doorbuster key create")
-	}
-	if n.roles.Has(api.Console) {
-		offerConsole(ctx, shopApp, n.log)
-	}
-	return handler
-}
-
-// start starts a shop's background jobs, and returns the handler of its requests.
-func (n node) start(shopApp *app.App, address net.Addr, origins []api.Origin) http.Handler {
-	shopApp.ListeningOn(address)
-	shopApp.StartUpkeep(n.roles.Has(api.Background))
-	return api.AllowOrigins(n.roles.Restrict(api.New(shopApp, n.log, version(), pages(shopApp, n.log, n.console))), origins)
-}
-
-// serve takes requests until ctx ends, and then answers what it has accepted.
-func (n node) serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := api.NewServer(telemetry.Trace(handler, n.spans), n.log)
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	n.log.Info("listening", "address", listener.Addr().String(), "version", version())
-
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	n.log.Info("stopping")
-	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainFor)
-	defer cancel()
-	return server.Shutdown(drain)
 }

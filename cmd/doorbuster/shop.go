@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"log/slog"
-	"os"
 	"strings"
 
 	"doorbuster/internal/app"
@@ -14,7 +12,7 @@ import (
 
 // dbFlag is shared by the subcommands that work on a shop.
 type dbFlag struct {
-	DB string `name:"db" default:"doorbuster.db" help:"A SQLite path, or mysql://user:password@host:port/name." placeholder:"PATH|URL"`
+	DB string `name:"db" default:"${db}" help:"A SQLite path, or mysql://user:password@host:port/name." placeholder:"PATH|URL"`
 }
 
 // currencyFlag is shared by the subcommands that can give a shop its first prices.
@@ -28,7 +26,7 @@ func (f currencyFlag) currency() shop.Currency { return shop.Currency(strings.To
 // logger, only warnings are logged.
 func withShop(ctx context.Context, config app.Config, use func(*app.App) error) error {
 	if config.Log == nil {
-		config.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+		config.Log = warnings()
 	}
 	shopApp, err := app.Open(ctx, config)
 	if err != nil {

@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"net"
+	"reflect"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/alecthomas/kong"
 
 	"doorbuster/internal/api"
 	"doorbuster/internal/app"
@@ -19,6 +22,25 @@ const (
 	// The process is ready once it has tried each shop, or after this long.
 	startFor = 10 * time.Second
 )
+
+func (c *serveCmd) runSeveral(ctx context.Context, n node, shops []*hostedShop) error {
+	var defaults shopFlags
+	if err := kong.ApplyDefaults(&defaults, flagDefaults()); err != nil {
+		return err
+	}
+	if !reflect.DeepEqual(c.shopFlags, defaults) {
+		n.log.Warn("a shop's setting, such as db or api-key, is given outside shops, where it applies to none of them")
+	}
+	shared, err := app.NewSharedQueues(c.SharedQueue)
+	if err != nil {
+		return err
+	}
+	listener, err := c.listen(ctx, n.log)
+	if err != nil {
+		return err
+	}
+	return c.host(ctx, n, shops, shared, listener)
+}
 
 // host serves several shops. Each opens by itself, so one whose database is
 // down or hangs keeps no other closed, and joins them when it can.

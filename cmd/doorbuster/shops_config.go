@@ -16,9 +16,8 @@ import (
 )
 
 const (
-	shopsKey  = "shops"
-	maxShops  = 256
-	defaultDB = "doorbuster.db"
+	shopsKey = "shops"
+	maxShops = 256
 )
 
 var (
@@ -68,7 +67,7 @@ func parseShop(name string, entries settings) (*hostedShop, error) {
 	}
 	shop := &hostedShop{name: name}
 	variables := "DOORBUSTER_SHOP_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
-	parser, err := kong.New(shop, kong.NoDefaultHelp(), kong.DefaultEnvars(variables))
+	parser, err := kong.New(shop, kong.NoDefaultHelp(), flagDefaults(), kong.DefaultEnvars(variables))
 	if err != nil {
 		return nil, err
 	}

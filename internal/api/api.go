@@ -29,10 +29,19 @@ type server struct {
 	huma huma.API
 }
 
+// Pages are what the API shares its address with.
+type Pages struct {
+	http.Handler
+	// Refuse answers a request that is throttled. Retry-After is already set.
+	Refuse func(w http.ResponseWriter, r *http.Request, err error)
+	// Exempt reports whether a visitor is to be let through all the same.
+	Exempt func(r *http.Request) bool
+}
+
 // New returns the handler of a shop's API, its reference and its health checks.
 // Every other path goes to pages, which costs the API's own routes nothing.
-// All of it is throttled; pages may be a [Refuser].
-func New(shopApp *app.App, log *slog.Logger, version string, pages http.Handler) http.Handler {
+// All of it is throttled.
+func New(shopApp *app.App, log *slog.Logger, version string, pages Pages) http.Handler {
 	s := &server{app: shopApp, log: log, mux: http.NewServeMux()}
 
 	config := huma.DefaultConfig("Doorbuster", version)
@@ -44,6 +53,9 @@ func New(shopApp *app.App, log *slog.Logger, version string, pages http.Handler)
 	}
 	s.huma = strictJSON{humago.New(s.mux, config)}
 
+	s.catalogRoutes()
+	s.imageRoutes()
+	s.wishlistRoutes()
 	s.productRoutes()
 	s.stockRoutes()
 	s.fileRoutes()
@@ -54,6 +66,8 @@ func New(shopApp *app.App, log *slog.Logger, version string, pages http.Handler)
 	s.saleRoutes()
 	s.queueRoutes()
 	s.sessionRoutes()
+	s.accountRoutes()
+	s.accountMailRoutes()
 	s.attentionRoutes()
 	s.webhookRoutes()
 	s.asyncRoutes()
@@ -64,7 +78,7 @@ func New(shopApp *app.App, log *slog.Logger, version string, pages http.Handler)
 	s.metricsRoutes()
 	s.referenceRoutes()
 	s.mux.HandleFunc("/api/", s.noRoute)
-	s.mux.Handle("/", pages)
+	s.mux.Handle("/", pages.Handler)
 	return s.throttle(s.mux, pages)
 }
 

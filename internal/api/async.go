@@ -53,8 +53,7 @@ func handleAsync[In, Out any](
 		return nil, accept(x.response, id)
 	})
 
-	_, path, _ := strings.Cut(e.route, " ")
-	op := s.huma.OpenAPI().Paths[Prefix+path].Post
+	op := s.documented(e)
 	op.Parameters = append(op.Parameters, &huma.Param{
 		Name: "Prefer", In: "header", Schema: &huma.Schema{Type: huma.TypeString}, Description: respondAsync + " answers 202 at once.",
 	})

@@ -8,9 +8,6 @@ import (
 	"doorbuster/internal/shop"
 )
 
-// AttentionPath is the input of routes about one item that needs attention.
-type AttentionPath = IDPath
-
 func (s *server) attentionRoutes() {
 	const tag = "Needs attention"
 
@@ -25,14 +22,14 @@ func (s *server) attentionRoutes() {
 	handle(s, endpoint{
 		route: "POST /attention/{id}/retry", id: "retry-attention", tag: tag, who: operators(auth.Admin),
 		summary: "Try a task again", detail: "It leaves the list, and comes back under the same id if it fails again.",
-	}, func(ctx context.Context, r *app.Request, in *AttentionPath) (shop.Attention, error) {
+	}, func(ctx context.Context, r *app.Request, in *IDPath) (shop.Attention, error) {
 		return s.app.RetryAttention(ctx, r, in.id())
 	})
 
 	handle(s, endpoint{
 		route: "POST /attention/{id}/dismiss", id: "dismiss-attention", tag: tag, who: operators(auth.Admin),
 		summary: "Take an item off the list", detail: "A dismissed task is never done.",
-	}, func(ctx context.Context, r *app.Request, in *AttentionPath) (shop.Attention, error) {
+	}, func(ctx context.Context, r *app.Request, in *IDPath) (shop.Attention, error) {
 		return s.app.DismissAttention(ctx, r, in.id())
 	})
 }

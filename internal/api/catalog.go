@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"doorbuster/internal/app"
+	"doorbuster/internal/catalog"
 	"doorbuster/internal/shop"
 )
 
@@ -29,31 +30,31 @@ type relatedQuery struct {
 func (s *server) catalogRoutes() {
 	handleView(s, endpoint{
 		route: "GET /products", id: "list-products", summary: "List or search products",
-	}, func(x *exchange, in *productQuery) (*app.View[app.Page[shop.Listing]], error) {
+	}, func(x *exchange, in *productQuery) (*catalog.View[app.Page[shop.Listing]], error) {
 		return s.app.Products(x.Context, x.Caller, shop.ProductFilter{Search: in.Search, Category: in.Category, Status: in.Status}, in.After, in.Limit)
 	})
 
 	handleView(s, endpoint{
 		route: "GET /products/{handle}", id: "get-product", summary: "Get a product",
-	}, func(x *exchange, in *ProductPath) (*app.View[shop.Listing], error) {
+	}, func(x *exchange, in *ProductPath) (*catalog.View[shop.Listing], error) {
 		return s.app.Product(x.Context, x.Caller, in.Handle)
 	})
 
 	handleView(s, endpoint{
 		route: "GET /products/{handle}/related", id: "list-related-products", summary: "List other products of the same category",
-	}, func(x *exchange, in *relatedQuery) (*app.View[app.Page[shop.Listing]], error) {
+	}, func(x *exchange, in *relatedQuery) (*catalog.View[app.Page[shop.Listing]], error) {
 		return s.app.Related(x.Context, x.Caller, in.Handle, in.Limit)
 	})
 
 	handleView(s, endpoint{
 		route: "GET /categories", id: "list-categories", summary: "List categories",
-	}, func(x *exchange, in *Paging) (*app.View[app.Page[shop.Category]], error) {
+	}, func(x *exchange, in *Paging) (*catalog.View[app.Page[shop.Category]], error) {
 		return s.app.Categories(x.Context, x.Caller, in.After, in.Limit)
 	})
 }
 
 // handleView registers a route that anyone may read, whose answer is already encoded.
-func handleView[In, T any](s *server, e endpoint, use func(*exchange, *In) (*app.View[T], error)) {
+func handleView[In, T any](s *server, e endpoint, use func(*exchange, *In) (*catalog.View[T], error)) {
 	e.tag, e.who, e.detail = catalogTag, anyone(), "Stock and sale prices may be half a second old. Send the ETag as If-None-Match to get 304 while nothing has changed."
 	handleRaw(s, e, func(x *exchange, in *In) (*huma.StreamResponse, error) {
 		view, err := use(x, in)
@@ -66,16 +67,6 @@ func handleView[In, T any](s *server, e endpoint, use func(*exchange, *In) (*app
 	responses := s.documented(e).Responses
 	responses["200"].Content = map[string]*huma.MediaType{jsonType: {Schema: schema}}
 	responses["304"] = &huma.Response{Description: http.StatusText(http.StatusNotModified)}
-}
-
-// documented returns the OpenAPI operation of a GET or POST route that has been registered.
-func (s *server) documented(e endpoint) *huma.Operation {
-	method, path, _ := strings.Cut(e.route, " ")
-	item := s.huma.OpenAPI().Paths[Prefix+path]
-	if method == http.MethodPost {
-		return item.Post
-	}
-	return item.Get
 }
 
 func sendView(ctx huma.Context, x *exchange, body []byte, etag string) {

@@ -43,7 +43,7 @@ func (s *server) couponRoutes() {
 	handle(s, endpoint{
 		route: "GET /coupons", id: "list-coupons", tag: tag, who: operators(auth.Admin), summary: "List coupons, by code",
 	}, func(ctx context.Context, _ *app.Request, in *couponQuery) (app.Page[app.Coupon], error) {
-		return s.app.Coupons(ctx, IDPath{in.Batch}.id(), in.After, in.Limit)
+		return s.app.Coupons(ctx, shop.IDOf(in.Batch), in.After, in.Limit)
 	})
 
 	handle(s, endpoint{

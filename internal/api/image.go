@@ -12,6 +12,7 @@ import (
 
 	"doorbuster/internal/app"
 	"doorbuster/internal/auth"
+	"doorbuster/internal/catalog"
 	"doorbuster/internal/shop"
 )
 
@@ -72,7 +73,7 @@ func readImage(x *exchange) ([]byte, error) {
 	return content, nil
 }
 
-func sendImage(x *exchange, id shop.UploadID, picture *app.Picture) {
+func sendImage(x *exchange, id shop.UploadID, picture *catalog.Picture) {
 	header := x.response.Header()
 	header.Set("Content-Type", picture.Type)
 	header.Set("ETag", `"`+string(id)+`"`)

@@ -28,9 +28,6 @@ type variantPatch struct {
 }
 
 func (s *server) productRoutes() {
-	s.catalogRoutes()
-	s.imageRoutes()
-	s.wishlistRoutes()
 
 	handle(s, endpoint{
 		route: "POST /products", id: "create-product", tag: catalogTag, who: operators(auth.Admin), status: http.StatusCreated, maxBody: largeBody,
@@ -43,7 +40,7 @@ func (s *server) productRoutes() {
 		route: "PATCH /products/{handle}", id: "edit-product", tag: catalogTag, who: operators(auth.Admin), maxBody: largeBody,
 		summary: "Edit a product", detail: "Never changes the stock of an existing variant.",
 	}, func(ctx context.Context, _ *app.Request, in *productPatch) (shop.Listing, error) {
-		return s.app.EditProduct(ctx, shop.ProductDraft{Handle: in.Handle, ProductEdit: in.Body.ProductEdit, Variants: in.Body.Variants})
+		return s.app.EditProduct(ctx, new(app.Request), shop.ProductDraft{Handle: in.Handle, ProductEdit: in.Body.ProductEdit, Variants: in.Body.Variants})
 	})
 
 	handle(s, endpoint{

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"io"
 	"net/http"
 	"net/netip"
 	"strings"
@@ -16,22 +15,9 @@ const (
 	voucherHeader = "Doorbuster-Key"
 )
 
-// A Refuser is a handler of pages that has its own page for a throttled request. Retry-After is already set.
-type Refuser interface {
-	Refuse(w http.ResponseWriter, r *http.Request, err error)
-}
-
-// An Exempter is a handler of pages that knows some of its visitors, and wants them let through.
-type Exempter interface {
-	Exempt(r *http.Request) bool
-}
-
-const throttledPage = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<title>One moment</title><h1>One moment</h1><p>A lot of requests have come from your network. Please wait a few seconds, then reload this page.</p></html>`
-
 // throttle counts each request against its client's address, and puts that
 // address in the context for the tighter throttles of the use cases.
-func (s *server) throttle(next, pages http.Handler) http.Handler {
+func (s *server) throttle(next http.Handler, pages Pages) http.Handler {
 	var warning sync.Once
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if s.exempt(r) {
@@ -44,7 +30,7 @@ func (s *server) throttle(next, pages http.Handler) http.Handler {
 			s.app.SawProxy(client.String())
 		}
 		err := s.app.AdmitRequest(client)
-		if exempter, ok := pages.(Exempter); err == nil || ok && exempter.Exempt(r) {
+		if err == nil || pages.Exempt(r) {
 			inner := r.WithContext(guard.WithClient(r.Context(), client))
 			next.ServeHTTP(w, inner)
 			r.Pattern = inner.Pattern // for those further out, who name the request by it
@@ -77,17 +63,10 @@ func (s *server) clientOf(r *http.Request) netip.Addr {
 	return guard.ClientAddress(r, s.app.TrustedProxies())
 }
 
-func (s *server) turnAway(w http.ResponseWriter, r *http.Request, pages http.Handler, err error) {
-	if strings.HasPrefix(r.URL.Path, "/api/") {
-		s.refuse(w, r, err)
-		return
+func (s *server) turnAway(w http.ResponseWriter, r *http.Request, pages Pages, err error) {
+	if problem := s.problem(w, r, err); strings.HasPrefix(r.URL.Path, "/api/") {
+		problem.write(w)
+	} else {
+		pages.Refuse(w, r, err)
 	}
-	status := s.problem(w, r, err).Status
-	if refuser, ok := pages.(Refuser); ok {
-		refuser.Refuse(w, r, err)
-		return
-	}
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.WriteHeader(status)
-	_, _ = io.WriteString(w, throttledPage) // fails only if the caller has gone
 }

@@ -2,57 +2,10 @@ package app
 
 import (
 	"context"
-	"runtime"
-	"time"
 
-	"doorbuster/internal/auth"
 	"doorbuster/internal/commit"
 	"doorbuster/internal/shop"
 )
-
-// identity is the part of an App that knows shoppers.
-type identity struct {
-	accounts  *commit.Lane
-	sessions  *sessions
-	passwords *auth.Hasher
-
-	// Operators have their own, so that a crowd signing in cannot shut them out.
-	operatorPasswords *auth.Hasher
-}
-
-func (a *App) openIdentity(ctx context.Context) (err error) {
-	a.passwords = auth.NewHasher(max(1, runtime.GOMAXPROCS(0)/2))
-	a.operatorPasswords = auth.NewHasher(1)
-	a.sessions, err = newSessions(ctx, a.db, a.sharedTokens)
-	return err
-}
-
-func (a *App) startIdentity(ctx context.Context) {
-	a.every(ctx, pruneEvery, "prune sessions", a.pruneSessions)
-	a.every(ctx, time.Hour, "prune the log of changes", a.pruneJournal)
-	a.workMail(ctx, shop.MailVerification, a.codeMail("mail.verify", VerifyPath))
-	a.workMail(ctx, shop.MailReset, a.codeMail("mail.reset", ResetPath))
-}
-
-// checkPassword returns the account that a password opens. An address without
-// an account gets the same answers, in the same time.
-func (a *App) checkPassword(ctx context.Context, login shop.Login, password string) (*shop.AccountRecord, error) {
-	if err := login.Validate(); err != nil {
-		return nil, err
-	}
-	account, err := a.db.Account(ctx, login)
-	if err != nil {
-		return nil, err
-	}
-	var hash shop.PasswordHash
-	if account != nil {
-		hash = account.Password
-	}
-	if err := a.tryPassword(ctx, a.passwords, login, hash, password); err != nil {
-		return nil, err
-	}
-	return account, nil
-}
 
 // A SignUp asks for an account.
 type SignUp struct {
@@ -80,19 +33,6 @@ func (a *App) CreateAccount(ctx context.Context, r *Request, form SignUp) (accou
 	return account, a.checkReplay(ctx, r, shop.LoginOf(form.Email), form.Password)
 }
 
-// checkReplay refuses a repeat that has another password. A receipt cannot tell:
-// its hash of the request is a fast one, so passwords are left out of it.
-func (a *App) checkReplay(ctx context.Context, r *Request, login shop.Login, password string) error {
-	if !r.Replayed {
-		return nil
-	}
-	_, err := a.checkPassword(ctx, login, password)
-	if shop.CodeOf(err) == shop.CodeUnauthorized {
-		return shop.Refuse(shop.CodeKeyReused, "this Idempotency-Key was used with a different password; use a new key for each request")
-	}
-	return err
-}
-
 func needAccount(r *Request) error {
 	if r.Login == "" {
 		return shop.Refuse(shop.CodeForbidden, "this needs an account's token; sign in with an email and a password")
@@ -110,7 +50,7 @@ func (a *App) Account(ctx context.Context, r *Request) (shop.Account, error) {
 	case err != nil:
 		return shop.Account{}, err
 	case account == nil:
-		return shop.Account{}, deadToken()
+		return shop.Account{}, shop.DeadToken()
 	}
 	return account.Account, nil
 }
@@ -148,6 +88,6 @@ func (a *App) ChangePassword(ctx context.Context, r *Request, form PasswordChang
 	if account, err = run(ctx, a.accounts, r, "change password", change); err != nil {
 		return account, err
 	}
-	a.sessions.noteShopper(r.Shopper)
+	a.tokens.NoteShopper(r.Shopper)
 	return account, a.checkReplay(ctx, r, r.Login, form.New)
 }

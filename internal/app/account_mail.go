@@ -41,13 +41,6 @@ func (a *App) codeMail(name, path string) func(context.Context, *shop.Task) (*no
 	}
 }
 
-func (a *App) needMail() error {
-	if !a.SendsMail() {
-		return shop.Refuse(shop.CodeWrongState, "this shop sends no mail: its operator has not set --smtp")
-	}
-	return nil
-}
-
 // AskVerification mails the caller a code, unless they are verified already.
 func (a *App) AskVerification(ctx context.Context, r *Request) (shop.Account, error) {
 	if err := cmp.Or(needAccount(r), a.needMail(), a.admitMail(ctx)); err != nil {
@@ -74,7 +67,7 @@ func (a *App) Verify(ctx context.Context, r *Request, code auth.Code) error {
 	if _, err := run(ctx, a.accounts, r, "verify account", shop.VerifyAccount{CodeUse: use}); err != nil {
 		return err
 	}
-	a.sessions.noteShopper(shop.AccountShopper(code.Account()))
+	a.tokens.NoteShopper(shop.AccountShopper(code.Account()))
 	return nil
 }
 
@@ -90,7 +83,7 @@ func (a *App) ResetPassword(ctx context.Context, r *Request, code auth.Code, pas
 	if _, err := run(ctx, a.accounts, r, "reset password", reset); err != nil {
 		return err
 	}
-	a.sessions.noteShopper(shop.AccountShopper(code.Account()))
+	a.tokens.NoteShopper(shop.AccountShopper(code.Account()))
 	return a.checkReplay(ctx, r, reset.Login, password)
 }
 

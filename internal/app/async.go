@@ -32,7 +32,7 @@ type asyncRoom struct {
 type asyncWay struct {
 	lane      *commit.Lane
 	bookings  *commit.Bookings
-	results   *tally
+	results   *counter
 	ifRefused shop.Event // is told, if it has a type
 }
 
@@ -89,7 +89,7 @@ func later[C shop.Command[R], R any](
 		return "", shop.Refuse(shop.CodeBusy, "too many asynchronous requests are waiting; try again in a moment")
 	}
 	id, request := a.newID(), *r
-	requestID := RequestID(id.String() + "." + a.sessions.signer.Seal(auth.AsyncRequest, id.String()+" "+r.Name))
+	requestID := RequestID(id.String() + "." + a.signer.Seal(auth.AsyncRequest, id.String()+" "+r.Name))
 
 	ctx = context.WithoutCancel(ctx)
 	a.background.Go(func() {
@@ -128,15 +128,11 @@ func (a *App) refusalOf(err error) *shop.Error {
 func (a *App) Answer(ctx context.Context, r *Request, requestID RequestID) (*shop.Answer, error) {
 	number, seal, _ := strings.Cut(string(requestID), ".")
 	isOf := func(name string) bool {
-		return name != "" && a.sessions.signer.Sealed(auth.AsyncRequest, number+" "+name, seal)
+		return name != "" && a.signer.Sealed(auth.AsyncRequest, number+" "+name, seal)
 	}
 	id, err := shop.ParseID(number)
 	if err != nil || !isOf(r.Name) && !isOf(r.FormerName) || time.Since(store.MadeAt(id)) > shop.AnswerLifetime {
 		return nil, shop.Refuse(shop.CodeNotFound, "you have made no such request in the last hour")
 	}
 	return a.db.Answer(ctx, id)
-}
-
-func (a *App) pruneAnswers(ctx context.Context) error {
-	return a.db.PruneAnswers(ctx, time.Now().Add(-shop.AnswerLifetime))
 }

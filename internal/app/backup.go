@@ -141,7 +141,7 @@ func (a *App) startBackups(ctx context.Context) {
 	pause, started := min(backupRetry, a.backups.Every), time.Now()
 	a.every(ctx, pause, "back up", func(ctx context.Context) error {
 		all, err := a.Backups()
-		if profile := a.profile(); err != nil || time.Since(started) < pause || profile.Scratch || !profile.Priced ||
+		if profile := a.Profile(); err != nil || time.Since(started) < pause || profile.Scratch || !profile.Priced ||
 			len(all) > 0 && time.Since(all[0].MadeAt) < a.backups.Every {
 			return err
 		}

@@ -41,7 +41,7 @@ func (a *App) SetBreaker(ctx context.Context, r *Request, name string, trip bool
 	if breaker := a.breakers.Find(name); breaker != nil {
 		return breaker.Status(), nil
 	}
-	order := a.profile().Breakers[name]
+	order := a.Profile().Breakers[name]
 	elsewhere := guard.BreakerStatus{Name: name, State: guard.Closed, Tripped: order.Tripped, Since: order.At}
 	if order.Tripped {
 		elsewhere.State = guard.Open
@@ -51,7 +51,7 @@ func (a *App) SetBreaker(ctx context.Context, r *Request, name string, trip bool
 
 // needBreaker refuses a name that no node is known to have. This one may deliver no webhooks.
 func (a *App) needBreaker(ctx context.Context, name string) error {
-	if a.breakers.Find(name) != nil || a.profile().Breakers[name].Tripped {
+	if a.breakers.Find(name) != nil || a.Profile().Breakers[name].Tripped {
 		return nil
 	}
 	webhooks, err := a.db.Webhooks(ctx)
@@ -62,5 +62,5 @@ func (a *App) needBreaker(ctx context.Context, name string) error {
 }
 
 func (a *App) obeyBreakerOrders() {
-	a.breakers.Obey(func() shop.BreakerOrders { return a.profile().Breakers })
+	a.breakers.Obey(func() shop.BreakerOrders { return a.Profile().Breakers })
 }

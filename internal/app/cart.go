@@ -1,17 +1,12 @@
 package app
 
 import (
-	"cmp"
 	"context"
-	"time"
 
 	"doorbuster/internal/auth"
 	"doorbuster/internal/commit"
 	"doorbuster/internal/shop"
 )
-
-// forgetStep is how many idle guests one batch forgets.
-const forgetStep = 500
 
 // buyerOf is the caller as the rules see them.
 func buyerOf(caller auth.Caller) shop.Buyer {
@@ -67,21 +62,4 @@ func (a *App) mergeShopper(ctx context.Context, guest, account shop.ShopperID) (
 	return withCartLock(ctx, a, account, func() ([]shop.CartNotice, error) {
 		return commit.Run(ctx, a.carts, shop.MergeGuest{Guest: guest, Buyer: shop.Buyer{Shopper: account}})
 	})
-}
-
-func (a *App) forgetIdleGuests(ctx context.Context) error {
-	for {
-		idle, err := a.db.IdleGuests(ctx, time.Now(), forgetStep)
-		pending := make([]*commit.Pending[bool], len(idle))
-		for i, guest := range idle {
-			pending[i] = commit.Submit(ctx, a.upkeep, shop.ForgetGuest{Guest: guest.ID})
-		}
-		for _, p := range pending {
-			_, failure := p.Wait()
-			err = cmp.Or(err, failure)
-		}
-		if err != nil || len(idle) < forgetStep {
-			return err
-		}
-	}
 }

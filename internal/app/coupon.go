@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 
 	"doorbuster/internal/commit"
+	"doorbuster/internal/paging"
 	"doorbuster/internal/shop"
 )
 
@@ -67,14 +68,14 @@ func (a *App) findCoupon(ctx context.Context, code shop.CouponCode) (*shop.Coupo
 // Coupons returns a page of a batch's coupons, or of those in no batch, by code.
 func (a *App) Coupons(ctx context.Context, batch shop.ID, after string, limit int) (Page[Coupon], error) {
 	if after != "" && shop.CouponCode(after).Validate() != nil {
-		return Page[Coupon]{}, shop.Invalid("after must be the next of an earlier page")
+		return Page[Coupon]{}, paging.BadCursor()
 	}
 	found, err := a.db.Coupons(ctx, batch, shop.CouponCode(after), limit+1)
 	if err != nil {
 		return Page[Coupon]{}, err
 	}
 	counted, err := a.withUses(ctx, found...)
-	return pageOf(counted, limit, func(c Coupon) string { return string(c.Code) }), err
+	return paging.Of(counted, limit, func(c Coupon) string { return string(c.Code) }), err
 }
 
 func (a *App) withUses(ctx context.Context, coupons ...*shop.Coupon) ([]Coupon, error) {

@@ -184,9 +184,9 @@ func (a *App) checkStripe(ctx context.Context) (Finding, error) {
 	switch err := stripe.Check(ctx); {
 	case err != nil:
 		return Problem.because(fmt.Sprintf("Stripe could not be used: %v.", err), "Check the secret key, and that this machine can reach Stripe.")
-	case !stripe.Live() && !a.profile().Scratch:
+	case !stripe.Live() && !a.Profile().Scratch:
 		return Warning.because("The key is a test key: orders would be paid with test cards, and no money would come.", "Use the live key for a real sale.")
-	case stripe.Live() && a.profile().Scratch:
+	case stripe.Live() && a.Profile().Scratch:
 		return Problem.because("A scratch shop has a live key, and would charge real cards.", "Use a test key here.")
 	}
 	return fine("Stripe accepts the key.")

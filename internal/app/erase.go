@@ -83,7 +83,7 @@ func (a *App) Erase(ctx context.Context, person shop.Person) (PersonalData, erro
 		if _, err := commit.Run(ctx, a.accounts, shopper); err != nil {
 			return data, err
 		}
-		a.sessions.noteShopper(shopper.Shopper)
+		a.tokens.NoteShopper(shopper.Shopper)
 	}
 	return data, nil
 }

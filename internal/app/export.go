@@ -87,7 +87,7 @@ func (a *App) Export(ctx context.Context, request Export, out io.Writer) error {
 
 func (a *App) selection(ctx context.Context, request Export, zone *time.Location) (which store.OrderSelection, err error) {
 	which.Status = shop.Status(strings.ToLower(request.Status))
-	if !slices.Contains([]shop.Status{"", shop.Pending, shop.Confirmed, shop.Paid, shop.Fulfilled, shop.Expired, shop.Cancelled}, which.Status) {
+	if which.Status != "" && !slices.Contains(shop.Statuses(), which.Status) {
 		return which, shop.Invalid("status %.40q is not pending, confirmed, paid, fulfilled, expired or cancelled", request.Status)
 	}
 	var errFrom, errUntil error

@@ -7,6 +7,7 @@ import (
 
 	"doorbuster/internal/auth"
 	"doorbuster/internal/commit"
+	"doorbuster/internal/paging"
 	"doorbuster/internal/shop"
 )
 
@@ -39,14 +40,7 @@ func (a *App) nameOf(ctx context.Context, caller auth.Caller) string {
 
 // Journal returns a page of the log of changes, newest first.
 func (a *App) Journal(ctx context.Context, after string, limit int) (Page[*shop.Change], error) {
-	afterID, err := parseCursor(after)
-	if err != nil {
-		return Page[*shop.Change]{}, err
-	}
-	found, err := a.db.Journal(ctx, afterID, limit+1)
-	return pageOf(found, limit, func(c *shop.Change) string { return c.ID.String() }), err
-}
-
-func (a *App) pruneJournal(ctx context.Context) error {
-	return a.db.PruneJournal(ctx, time.Now().Add(-shop.JournalLifetime))
+	return paging.ByID(after, limit, func(c *shop.Change) shop.ID { return c.ID }, func(after shop.ID, limit int) ([]*shop.Change, error) {
+		return a.db.Journal(ctx, after, limit)
+	})
 }

@@ -71,7 +71,7 @@ func (a *App) Authenticate(ctx context.Context, secret string) (auth.Caller, err
 		return outside.Caller(), nil
 	}
 	if auth.LooksLikeToken(secret) {
-		return a.sessions.authenticate(ctx, secret)
+		return a.tokens.Authenticate(ctx, secret)
 	}
 	if auth.LooksLikeKey(secret) {
 		if caller, err := a.keys.find(ctx, hash); !errors.Is(err, cache.ErrNotFound) {
@@ -83,21 +83,43 @@ func (a *App) Authenticate(ctx context.Context, secret string) (auth.Caller, err
 
 // CreateKey makes an operator key, and returns it with its secret.
 func (a *App) CreateKey(ctx context.Context, name string, scope auth.Scope) (key *auth.Key, secret string, err error) {
-	keys, err := a.db.Keys(ctx)
-	if err != nil {
-		return nil, "", err
-	}
-	if len(keys) >= auth.MaxKeys {
-		return nil, "", tooManyKeys()
-	}
-	if key, secret, err = auth.NewKey(a.newID(), name, scope, time.Now()); err != nil {
+	if key, secret, err = a.draftKey(ctx, name, scope); err != nil {
 		return nil, "", err
 	}
 	return key, secret, a.db.AddKey(key)
 }
 
-func tooManyKeys() error {
-	return shop.Refuse(shop.CodeConflict, "the shop has %d keys, which is the most; revoke one", auth.MaxKeys)
+// keyPatience is how long after a key was made its request can be repeated.
+const keyPatience = 30 * time.Second
+
+// CreateKeyOnce is CreateKey for a form. Its secret follows from the request's
+// key and the operator's session, so a double click makes one key and shows it twice.
+func (a *App) CreateKeyOnce(ctx context.Context, r *Request, session, name string, scope auth.Scope) (secret string, err error) {
+	key, _, err := a.draftKey(ctx, name, scope)
+	if err != nil {
+		return "", err
+	}
+	first, err := run(ctx, a.inventory, r, "create key", shop.Keep[shop.ID]{Value: &key.ID})
+	if err != nil {
+		return "", err
+	}
+	if key.ID = *first; time.Since(store.MadeAt(key.ID)) > keyPatience {
+		return "", shop.Refuse(shop.CodeConflict, "this form has made its key, whose secret cannot be shown again")
+	}
+	secret = a.signer.DeriveKey(session + key.ID.String())
+	key.Hash = auth.Hash(secret)
+	return secret, a.db.AddKey(key)
+}
+
+// draftKey makes a key that is still to be stored, if the shop has room for one.
+func (a *App) draftKey(ctx context.Context, name string, scope auth.Scope) (key *auth.Key, secret string, err error) {
+	switch keys, err := a.db.Keys(ctx); {
+	case err != nil:
+		return nil, "", err
+	case len(keys) >= auth.MaxKeys:
+		return nil, "", shop.Refuse(shop.CodeConflict, "the shop has %d keys, which is the most; revoke one", auth.MaxKeys)
+	}
+	return auth.NewKey(a.newID(), name, scope, time.Now())
 }
 
 // Keys returns every operator key.

@@ -1,14 +1,65 @@
 package app
 
-import "doorbuster/internal/commit"
+import (
+	"time"
 
-// LaneStats is what one lane holds now, and has done since the shop opened.
-type LaneStats = commit.Stats
+	"doorbuster/internal/commit"
+)
 
-// LaneStats returns a snapshot of each lane on this node, always in the same order.
-func (a *App) LaneStats() []LaneStats {
-	stats := make([]LaneStats, len(a.lanes))
-	for i, lane := range a.lanes {
+// lanes each have their own queue and committer, so a flood in one delays no other.
+type lanes struct {
+	inventory, orders, payments, carts, accounts, queues *commit.Lane
+	upkeep, tasks, answers                               *commit.Lane
+	openLanes                                            []*commit.Lane
+}
+
+type laneSlot struct {
+	name string
+	lane **commit.Lane
+	// selfPaced work is never shed: refusing it would only make more.
+	selfPaced bool
+}
+
+// slots is the one list of the lanes.
+func (l *lanes) slots() []laneSlot {
+	return []laneSlot{
+		{name: "inventory", lane: &l.inventory},
+		{name: "orders", lane: &l.orders},
+		{name: "payments", lane: &l.payments},
+		{name: "carts", lane: &l.carts},
+		{name: "accounts", lane: &l.accounts},
+		{name: "queues", lane: &l.queues},
+		{name: "upkeep", lane: &l.upkeep, selfPaced: true},
+		{name: "tasks", lane: &l.tasks, selfPaced: true},
+		{name: "answers", lane: &l.answers, selfPaced: true},
+	}
+}
+
+// LaneNames lists the lanes that Bulkheads can name.
+func LaneNames() (names []string) {
+	for _, slot := range new(lanes).slots() {
+		names = append(names, slot.name)
+	}
+	return names
+}
+
+func (a *App) startLanes(bulkheads Bulkheads) {
+	for _, slot := range a.slots() {
+		limits := bulkheads.limits(slot.name, slot.selfPaced)
+		if limits.Target > 0 && a.throttles.laneTarget > 0 {
+			limits.Target = a.throttles.laneTarget
+		}
+		*slot.lane = commit.NewLane(commit.Config{
+			Name: slot.name, DB: a.db, NewID: a.newID, Now: time.Now, Log: a.log.With("lane", slot.name), Limits: limits,
+			ProfileChanged: a.watch.advance,
+		})
+		a.openLanes = append(a.openLanes, *slot.lane)
+	}
+}
+
+func (l *lanes) laneStats() []commit.Stats {
+	stats := make([]commit.Stats, len(l.openLanes))
+	for i, lane := range l.openLanes {
 		stats[i] = lane.Stats()
 	}
 	return stats

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"os"
 	"slices"
 	"time"
 
-	"doorbuster/internal/guard"
 	"doorbuster/internal/shop"
 )
 
@@ -42,13 +40,13 @@ type Scene struct {
 	Today    shop.Takings
 }
 
-// SaleInView returns the newest sale that is running, or else the next, or else the newest, or nil.
-func SaleInView(newestFirst []*shop.Sale, now time.Time) (chosen *shop.Sale) {
+// saleInView returns the newest sale that is running, or else the next, or else the newest, or nil.
+func saleInView(newestFirst []*shop.Sale, now time.Time) (chosen *shop.Sale) {
 	for _, sale := range newestFirst {
-		switch open := now.Before(sale.EndsAt); {
-		case open && !now.Before(sale.StartsAt):
+		switch open := !sale.Ended(now); {
+		case open && sale.Begun(now):
 			return sale
-		case chosen == nil, open && (!now.Before(chosen.EndsAt) || sale.StartsAt.Before(chosen.StartsAt)):
+		case chosen == nil, open && (chosen.Ended(now) || sale.StartsAt.Before(chosen.StartsAt)):
 			chosen = sale
 		}
 	}
@@ -56,7 +54,7 @@ func SaleInView(newestFirst []*shop.Sale, now time.Time) (chosen *shop.Sale) {
 }
 
 func (a *App) scene(ctx context.Context, sale *shop.Sale) (scene Scene, err error) {
-	now := time.Now().In(a.profile().Brand.Location())
+	now := time.Now().In(a.Profile().Brand.Location())
 	scene.Sale = sale
 	scene.Today, err = a.db.Takings(ctx, time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, now.Location()))
 	if err != nil || sale == nil {
@@ -89,7 +87,7 @@ func (a *App) Live(ctx context.Context) (live Live, err error) {
 	if err != nil {
 		return live, err
 	}
-	if live.Scene, err = a.scene(ctx, SaleInView(sales, now)); err != nil {
+	if live.Scene, err = a.scene(ctx, saleInView(sales, now)); err != nil {
 		return live, err
 	}
 	pulses, err := a.db.Pulses(ctx, now.Add(-liveWindow-silentAfter))
@@ -119,54 +117,4 @@ func together(pulses []*shop.Pulse, at time.Time) (all shop.Figures) {
 		}
 	}
 	return all
-}
-
-// A heart writes this node's pulses.
-type heart struct {
-	app     *App
-	last    shop.Pulse // that was written
-	readAt  time.Time
-	placed  int64
-	sales   []*shop.Sale
-	version int64 // of the catalog, when sales were read
-}
-
-// startPulse has this node appear in the live view.
-func (a *App) startPulse(ctx context.Context) {
-	host, _ := os.Hostname() // it is only a label
-	h := &heart{app: a, last: shop.Pulse{Node: a.newID(), Host: host}, readAt: time.Now(), version: -1}
-	a.every(ctx, pulseEvery, "write a pulse", h.beat)
-}
-
-func (h *heart) beat(ctx context.Context) (err error) {
-	a, now, placed := h.app, time.Now(), h.app.db.Placed()
-	pulse := shop.Pulse{ID: a.newID(), At: now, Node: h.last.Node, Host: h.last.Host}
-	pulse.OrdersPerSecond = float64(placed-h.placed) / max(now.Sub(h.readAt), pulseEvery).Seconds()
-	h.readAt, h.placed = now, placed
-	pulse.P99Millis = a.orders.Stats().RecentP99.Seconds() * 1000
-	for _, lane := range a.LaneStats() {
-		pulse.Queued += lane.Queued
-	}
-	for _, breaker := range a.Breakers() {
-		if breaker.State != guard.Closed {
-			pulse.Failing = append(pulse.Failing, shop.Failing{Name: breaker.Name, Cause: breaker.Cause})
-		}
-	}
-
-	if version := a.profile().CatalogVersion; version != h.version {
-		if h.sales, err = a.db.Sales(ctx, 0, salesInView); err != nil {
-			return err
-		}
-		h.version = version
-	}
-	scene, err := a.scene(ctx, SaleInView(h.sales, now))
-	if err != nil {
-		return err
-	}
-	scene.fill(&pulse.Figures)
-	if pulse.OrdersPerSecond == 0 && pulse.Figures == h.last.Figures && slices.Equal(pulse.Failing, h.last.Failing) && now.Sub(h.last.At) < idlePulse {
-		return nil
-	}
-	h.last = pulse
-	return a.db.AddPulse(&pulse)
 }

@@ -57,6 +57,3 @@ func withLock[R any](ctx context.Context, locks *cluster.Locks, kind string, sho
 	defer lock.Release()
 	return use()
 }
-
-// LockStats counts this node's use of shoppers' locks.
-func (a *App) LockStats() cluster.LockStats { return a.locks.Stats() }

@@ -6,13 +6,14 @@ import (
 	"time"
 
 	"doorbuster/internal/commit"
+	"doorbuster/internal/guard"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/telemetry"
 )
 
-// Report gives a scrape this node's figures of the shop.
-func (a *App) Report(ctx context.Context, s *telemetry.Scrape) {
-	for _, lane := range a.LaneStats() {
+// Metrics gives a scrape this node's figures of the shop.
+func (a *App) Metrics(ctx context.Context, s *telemetry.Scrape) {
+	for _, lane := range a.laneStats() {
 		reportLane(s.With("lane", lane.Name), &lane)
 	}
 	a.reportResults(s)
@@ -27,7 +28,7 @@ func (a *App) Report(ctx context.Context, s *telemetry.Scrape) {
 // ShowsProcess reports whether the shop's metrics include those of the whole process.
 func (a *App) ShowsProcess() bool { return !a.hideProcess }
 
-func reportLane(s *telemetry.Scrape, lane *LaneStats) {
+func reportLane(s *telemetry.Scrape, lane *commit.Stats) {
 	s.Gauge("lane_queued", "Commands that are waiting.", float64(lane.Queued))
 	s.Gauge("lane_capacity", "How many commands may wait.", float64(lane.Capacity))
 	if lane.Adaptive.Target > 0 {
@@ -73,8 +74,26 @@ func (a *App) reportResults(s *telemetry.Scrape) {
 	}
 }
 
+// reportGuards gives the state of what sheds load.
+func (a *App) reportGuards(s *telemetry.Scrape) {
+	s.Flag("overloaded", "Whether this node has lately had to refuse orders or deductions.", a.Overloaded())
+	for _, breaker := range a.Breakers() {
+		s := s.With("breaker", breaker.Name)
+		s.Flag("breaker_open", "Whether a dependency is cut off, or only on trial.", breaker.State != guard.Closed)
+		s.Counter("breaker_opens_total", "How often it has been cut off.", float64(breaker.Opens))
+	}
+	for _, throttle := range a.ThrottleStats() {
+		s := s.With("throttle", throttle.Name)
+		s.Counter("throttle_refused_total", "What a throttle has refused.", float64(throttle.Refused))
+		s.Gauge("throttle_keys", "Addresses or accounts that it is counting.", float64(throttle.Keys))
+	}
+	for _, one := range a.Switches() {
+		s.With("switch", string(one.Name)).Flag("switch_on", "Whether a feature works on this node.", one.On)
+	}
+}
+
 func (a *App) reportLocks(s *telemetry.Scrape) {
-	locks := a.LockStats()
+	locks := a.locks.Stats()
 	const help = "Attempts at a shopper's lock: taken in Redis, taken in this process alone, or failed."
 	s.With("result", "redis").Counter("shopper_locks_total", help, float64(max(locks.Acquired-locks.Local, 0)))
 	s.With("result", "local").Counter("shopper_locks_total", help, float64(locks.Local))
@@ -98,15 +117,14 @@ func (a *App) reportConnections(s *telemetry.Scrape) {
 		s.Gauge("replica_lag_seconds", "Time since a replica was last seen to have every commit.", replica.Lag.Seconds())
 	}
 	if a.redis != nil {
-		s.Flag("redis_up", "Whether Redis is in use.", a.RedisUp())
+		s.Flag("redis_up", "Whether Redis is in use.", a.redis.Up())
 	}
 }
 
 func (a *App) reportCaches(s *telemetry.Scrape) {
-	for name, cache := range map[string]interface{ Lookups() (hits, misses uint64) }{
-		"products": a.catalog.products.cache, "pages": a.catalog.pages.cache, "categories": a.catalog.categories.cache,
-		"shelves": a.catalog.shelves, "tokens": a.sessions.known,
-	} {
+	caches := a.catalog.Caches()
+	caches["tokens"] = a.tokens.Cache()
+	for name, cache := range caches {
 		hits, misses := cache.Lookups()
 		s := s.With("cache", name)
 		const help = "Look-ups in this process's caches."

@@ -36,12 +36,12 @@ func OperatorCaller(login shop.Login) auth.Caller {
 // newPass returns a token, and what is stored of it.
 func (a *App) newPass(kind auth.TokenKind, lifetime time.Duration) (string, shop.Pass) {
 	token := auth.Token{Kind: kind, Seed: auth.NewSeed(), ExpiresAt: time.Now().Add(lifetime)}
-	return a.sessions.signer.Sign(token), shop.Pass{Digest: []byte(token.Digest()), Until: token.ExpiresAt}
+	return a.signer.Sign(token), shop.Pass{Digest: []byte(token.Digest()), Until: token.ExpiresAt}
 }
 
 // readPass refuses a made-up or expired token without reading the database.
 func (a *App) readPass(kind auth.TokenKind, text string) (shop.Digest, bool) {
-	token, ok := a.sessions.signer.Read(text, time.Now())
+	token, ok := a.signer.Read(text, time.Now())
 	return token.Digest(), ok && token.Kind == kind
 }
 
@@ -87,7 +87,7 @@ func (a *App) RemoveOperator(email string) error {
 // SignedInLink returns a link that opens a scratch shop's console without a password.
 func (a *App) SignedInLink() (string, error) {
 	const login = "demo@example.com"
-	if !a.profile().Scratch {
+	if !a.Profile().Scratch {
 		return "", shop.Refuse(shop.CodeForbidden, "only a scratch shop's console opens without a password")
 	}
 	token, session := a.newPass(consoleToken, SignInLifetime)

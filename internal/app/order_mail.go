@@ -39,7 +39,7 @@ func orderMails(bundle *shop.Bundle) (tasks []shop.Task) {
 }
 
 func (a *App) writeOrderMail(ctx context.Context, t *shop.Task) (*notify.Mail, error) {
-	letter := orderLetter{Brand: a.profile().Brand}
+	letter := orderLetter{Brand: a.Profile().Brand}
 	if err := json.Unmarshal([]byte(t.Data), &letter.Event); err != nil {
 		return nil, task.Permanent(err)
 	}
@@ -84,12 +84,10 @@ func (l orderLetter) T(key string, values ...string) string { return l.reader.T(
 
 func (l orderLetter) Amount(m shop.Money) string { return l.reader.Money(m, l.Currency) }
 
-func (l orderLetter) Cost(line shop.Line) string {
-	return l.Amount(line.Price * shop.Money(line.Quantity))
-}
+func (l orderLetter) Cost(line shop.Line) string { return l.Amount(line.Cost()) }
 
-func (l orderLetter) Sums() []Sum { return Sums(l.reader, l.Breakdown, l.Total, l.Refunded) }
+func (l orderLetter) Sums() []locale.Sum { return l.reader.Sums(l.Breakdown, l.Total, l.Refunded) }
 
-func (l orderLetter) Destination() []string { return AddressLines(l.reader, l.Address) }
+func (l orderLetter) Destination() []string { return l.reader.AddressLines(l.Address) }
 
 func (l orderLetter) Deadline() string { return l.reader.Time(l.ExpiresAt.In(l.Brand.Location())) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"doorbuster/internal/paging"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
 )
@@ -34,20 +35,18 @@ func (a *App) indexEmails(ctx context.Context) error {
 	}
 }
 
-func orderCursor(o *shop.Order) string { return o.ID.String() }
+func orderID(o *shop.Order) shop.ID { return o.ID }
 
 // SearchOrders returns a page of the orders that have some text as their id, reference or
 // email, newest first. partial says that some recent ones cannot be found by email yet.
 func (a *App) SearchOrders(ctx context.Context, text, after string, limit int) (page Page[*shop.Order], partial bool, err error) {
-	afterID, err := parseCursor(after)
-	if err != nil {
-		return page, false, err
-	}
-	found, err := store.Offload(ctx, a.db, func(ctx context.Context, db *store.DB) (found []*shop.Order, err error) {
-		found, partial, err = db.SearchOrders(ctx, shop.Excerpt(text, shop.MaxKeyBytes), afterID, limit+1)
-		return found, err
+	page, err = paging.ByID(after, limit, orderID, func(after shop.ID, limit int) ([]*shop.Order, error) {
+		return store.Offload(ctx, a.db, func(ctx context.Context, db *store.DB) (found []*shop.Order, err error) {
+			found, partial, err = db.SearchOrders(ctx, shop.Excerpt(text, shop.MaxKeyBytes), after, limit)
+			return found, err
+		})
 	})
-	return pageOf(found, limit, orderCursor), partial, err
+	return page, partial, err
 }
 
 // PendingOrders returns a page of unpaid orders, the first to expire first. In
@@ -56,13 +55,13 @@ func (a *App) PendingOrders(ctx context.Context, after string, limit int) (page 
 	var from store.Hold
 	if end, id, ok := strings.Cut(after, "-"); ok {
 		from.ExpiresAt, _ = strconv.ParseInt(end, 10, 64) // a damaged cursor leads to the first page
-		from.Order, _ = shop.ParseID(id)
+		from.Order = shop.IDOf(id)
 	}
 	due, err := a.db.DueHolds(ctx, time.UnixMilli(math.MaxInt64/2), from, limit+1)
 	if err != nil {
 		return page, err
 	}
-	holds := pageOf(due, limit, func(h store.Hold) string { return strconv.FormatInt(h.ExpiresAt, 10) + "-" + h.Order.String() })
+	holds := paging.Of(due, limit, func(h store.Hold) string { return strconv.FormatInt(h.ExpiresAt, 10) + "-" + h.Order.String() })
 	ids := make([]shop.ID, len(holds.Items))
 	for i, hold := range holds.Items {
 		ids[i] = hold.Order

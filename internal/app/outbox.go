@@ -28,7 +28,6 @@ func (a *App) startOutbox(ctx context.Context) {
 		a.every(ctx, noticeEvery, "notice mail servers", a.noticeMailers)
 	}
 	a.every(ctx, dispatchEvery, "dispatch events", a.dispatch)
-	a.every(ctx, time.Hour, "prune events", a.pruneEvents)
 	a.every(ctx, pollEvery, "follow webhooks", (&webhookWorkers{app: a, stop: map[shop.ID]func(){}}).follow)
 	a.workMail(ctx, orderMailKind, a.writeOrderMail)
 	a.workStream(ctx)
@@ -146,14 +145,4 @@ func (a *App) announce(ctx context.Context, bundle *shop.Bundle, indexes []int) 
 		announcements[i] = bundle.Announce(index, orders)
 	}
 	return announcements, nil
-}
-
-func (a *App) pruneEvents(ctx context.Context) error {
-	before := time.Now().Add(-shop.EventLifetime)
-	return cmp.Or(
-		a.db.PruneEvents(ctx, before),
-		a.db.PruneDeliveries(ctx, before),
-		a.db.DropTasks(ctx, shop.WebhookKinds, before),
-		a.db.DropTasks(ctx, streamKind, before),
-	)
 }

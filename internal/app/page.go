@@ -1,29 +1,17 @@
 package app
 
-import "doorbuster/internal/shop"
+import (
+	"doorbuster/internal/paging"
+	"doorbuster/internal/shop"
+)
 
 // A Page is part of a list.
-type Page[T any] struct {
-	Items []T     `json:"items"`
-	Next  *string `json:"next" doc:"Send as after to get the next page. Null on the last."`
-}
+type Page[T any] = paging.Page[T]
 
-// pageOf makes a page from a query for one more row than its limit.
 func pageOf[T any](rows []T, limit int, cursor func(T) string) Page[T] {
-	if len(rows) <= limit {
-		return Page[T]{Items: rows}
-	}
-	return Page[T]{Items: rows[:limit], Next: new(cursor(rows[limit-1]))}
+	return paging.Of(rows, limit, cursor)
 }
 
-// parseCursor reads the cursor of a list that is in id order. The first page has none.
-func parseCursor(after string) (shop.ID, error) {
-	if after == "" {
-		return 0, nil
-	}
-	id, err := shop.ParseID(after)
-	if err != nil {
-		return 0, shop.Invalid("after must be the next of an earlier page")
-	}
-	return id, nil
-}
+func parseCursor(after string) (shop.ID, error) { return paging.ParseID(after) }
+
+func orderCursor(o *shop.Order) string { return o.ID.String() }

@@ -54,11 +54,11 @@ func (a *App) openTill(config StripeConfig) error {
 
 // PaymentMethods returns the ways in which shoppers may pay, the default first.
 func (a *App) PaymentMethods() []shop.Method {
-	return a.profile().Payments.Offered(a.HasStripe())
+	return a.Profile().Payments.Offered(a.HasStripe())
 }
 
 func (a *App) paymentURL(order shop.ID) string {
-	return a.PublicURL() + PayPath + order.String() + "/" + a.sessions.signer.Seal(auth.PaymentPage, order.String())
+	return a.PublicURL() + PayPath + order.String() + "/" + a.signer.Seal(auth.PaymentPage, order.String())
 }
 
 // sayHowToPay fills in the fields of an order that are derived, not stored.
@@ -68,7 +68,7 @@ func (a *App) sayHowToPay(order *shop.Order) {
 	case order.Payment.Online():
 		order.PaymentURL = a.paymentURL(order.ID)
 	default:
-		order.PaymentInstructions = a.profile().Payments.InstructionsFor(order.ID)
+		order.PaymentInstructions = a.Profile().Payments.InstructionsFor(order.ID)
 	}
 }
 
@@ -98,7 +98,7 @@ type Visit struct {
 }
 
 func (a *App) visit(ctx context.Context, link PaymentLink) (v Visit, err error) {
-	if !a.sessions.signer.Sealed(auth.PaymentPage, link.Order.String(), link.Token) {
+	if !a.signer.Sealed(auth.PaymentPage, link.Order.String(), link.Token) {
 		return v, shop.NoOrder(link.Order)
 	}
 	// The ledger first: an order is then never older than the payment that moved it on.
@@ -112,7 +112,7 @@ func (a *App) visit(ctx context.Context, link PaymentLink) (v Visit, err error) 
 	case v.Step == shop.StepPay:
 		v.Next = v.ledger.Attempt().Link.URL
 	case v.Order.Status == shop.Paid, v.Order.Status == shop.Fulfilled:
-		v.Next = a.profile().Payments.ReturnURLOf(link.Order)
+		v.Next = a.Profile().Payments.ReturnURLOf(link.Order)
 	}
 	return v, nil
 }

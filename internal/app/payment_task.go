@@ -66,7 +66,7 @@ func (a *App) gatewayCall(ctx context.Context, t *shop.Task) (call gatewayCall, 
 	if err != nil {
 		return call, err
 	}
-	id, _ := shop.ParseID(t.Subject) // zero is no row's
+	id := shop.IDOf(t.Subject)
 	if call.refund = ledger.Refund(id); call.refund != nil {
 		id = call.refund.Payment
 	}

@@ -13,8 +13,8 @@ func (a *App) CreateProduct(ctx context.Context, r *Request, draft shop.ProductD
 }
 
 // EditProduct changes a product, and changes or adds the variants that the draft lists.
-func (a *App) EditProduct(ctx context.Context, draft shop.ProductDraft) (shop.Listing, error) {
-	return commit.Run(ctx, a.inventory, shop.EditProduct{ProductDraft: a.sanitised(draft)})
+func (a *App) EditProduct(ctx context.Context, r *Request, draft shop.ProductDraft) (shop.Listing, error) {
+	return run(ctx, a.inventory, r, "edit product", shop.EditProduct{ProductDraft: a.sanitised(draft)})
 }
 
 // EditVariant changes a variant's price.

@@ -19,11 +19,11 @@ type profileWatch struct {
 	stop   context.CancelFunc
 }
 
-// profile returns the settings and catalog version without I/O. An edit made
+// Profile returns the settings and catalog version without I/O. An edit made
 // through this node is in it before that edit is answered, and one made
 // elsewhere within about half a second. It is shared, so do not change it; and
 // it decides nothing: commands read [shop.Book.Settings].
-func (a *App) profile() *shop.Profile { return a.watch.latest.Load() }
+func (a *App) Profile() *shop.Profile { return a.watch.latest.Load() }
 
 // watchProfile reads the profile, and goes on doing so until Close.
 func (a *App) watchProfile(ctx context.Context) error {
@@ -44,7 +44,7 @@ func (a *App) watchProfile(ctx context.Context) error {
 func (a *App) pollProfile(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
 	defer cancel()
-	before := a.profile()
+	before := a.Profile()
 	stored, err := a.db.Profile(ctx)
 	if err != nil {
 		return err

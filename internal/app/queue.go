@@ -24,13 +24,12 @@ const (
 
 // queueing is what an App needs for its waiting rooms.
 type queueing struct {
-	queues    *commit.Lane
 	lines     *cache.Cache[shop.ID, *line]
 	challenge *challenge.Checker
 }
 
 func (a *App) openQueues(config challenge.Config) (err error) {
-	a.queues, a.lines = a.lane("queues"), newLines()
+	a.lines = newLines()
 	a.challenge, err = challenge.New(config)
 	return err
 }
@@ -96,13 +95,6 @@ func (a *App) QueueReport(ctx context.Context, sale shop.ID) (QueueReport, error
 	return QueueReport{
 		Joined: room.Joined, Admitted: room.Admitted, Waiting: room.Joined - room.Admitted, AdmitPerSecond: room.Rate, Stopped: room.Stopped,
 	}, nil
-}
-
-func (a *App) startQueues(ctx context.Context) {
-	a.every(ctx, admitEvery, "admit shoppers", a.admitAll)
-	a.every(ctx, pruneEvery, "prune tickets", func(ctx context.Context) error {
-		return a.db.PruneTickets(ctx, time.Now().Add(-ticketLifetime))
-	})
 }
 
 func (a *App) admitAll(ctx context.Context) error {

@@ -30,7 +30,7 @@ func (a *App) ReportOfSale(ctx context.Context, sale *shop.Sale, afresh bool) (r
 
 func (a *App) workReports(ctx context.Context) {
 	a.work(ctx, task.Worker{Kind: shop.TaskReport, Slots: 1, Attempts: 5, Timeout: reportTimeout, Do: func(ctx context.Context, t *shop.Task) error {
-		id, _ := shop.ParseID(t.Subject) // zero is no sale's
+		id := shop.IDOf(t.Subject)
 		sale, err := a.db.Sale(ctx, id)
 		if shop.CodeOf(err) == shop.CodeNotFound {
 			return nil // it was called off

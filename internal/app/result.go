@@ -17,48 +17,48 @@ const (
 )
 
 // results counts this node's answers, for the metrics.
-type results struct{ orders, deductions, problems tally }
+type results struct{ orders, deductions, problems counter }
 
-// A tally counts by code.
-type tally struct {
+// A counter counts by code.
+type counter struct {
 	mu     sync.Mutex
 	counts map[shop.Code]uint64
 }
 
-func (t *tally) add(code shop.Code) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.counts == nil {
-		t.counts = map[shop.Code]uint64{}
+func (c *counter) add(code shop.Code) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.counts == nil {
+		c.counts = map[shop.Code]uint64{}
 	}
-	t.counts[code]++
+	c.counts[code]++
 }
 
 // count notes how a use case ended.
-func (t *tally) count(r *Request, err error) {
+func (c *counter) count(r *Request, err error) {
 	switch {
 	case err == nil && r.Replayed:
-		t.add(resultReplayed)
+		c.add(resultReplayed)
 	case err == nil:
-		t.add(resultOK)
+		c.add(resultOK)
 	case Refusal(err) != nil:
-		t.add(Refusal(err).Code)
+		c.add(Refusal(err).Code)
 	case errors.Is(err, context.Canceled):
-		t.add(shop.CodeUnavailable)
+		c.add(shop.CodeUnavailable)
 	default:
-		t.add(resultInternal)
+		c.add(resultInternal)
 	}
 }
 
 // read lists some codes even at zero: Prometheus sees no increase in a series that has only just appeared.
-func (t *tally) read(always ...shop.Code) map[shop.Code]uint64 {
+func (c *counter) read(always ...shop.Code) map[shop.Code]uint64 {
 	counts := map[shop.Code]uint64{}
 	for _, code := range always {
 		counts[code] = 0
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	maps.Copy(counts, t.counts)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	maps.Copy(counts, c.counts)
 	return counts
 }
 

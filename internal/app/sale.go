@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"doorbuster/internal/commit"
+	"doorbuster/internal/paging"
 	"doorbuster/internal/shop"
 )
 
@@ -54,10 +55,7 @@ func (a *App) Sale(ctx context.Context, id shop.ID) (SaleReport, error) {
 
 // Sales returns a page of sales, newest first.
 func (a *App) Sales(ctx context.Context, after string, limit int) (Page[*shop.Sale], error) {
-	afterID, err := parseCursor(after)
-	if err != nil {
-		return Page[*shop.Sale]{}, err
-	}
-	found, err := a.db.Sales(ctx, afterID, limit+1)
-	return pageOf(found, limit, func(s *shop.Sale) string { return s.ID.String() }), err
+	return paging.ByID(after, limit, func(s *shop.Sale) shop.ID { return s.ID }, func(after shop.ID, limit int) ([]*shop.Sale, error) {
+		return a.db.Sales(ctx, after, limit)
+	})
 }

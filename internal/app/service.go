@@ -137,7 +137,7 @@ func (a *App) Services(ctx context.Context) (stripe, mail, bots Service, err err
 	err = a.followServices(ctx)
 	stored := a.services.latest.Load().Services
 	stripe = Service{ByFlag: a.till.stripe != nil, Stored: stored.Stripe.Key != "", Detail: "test mode"}
-	if strings.Contains(stored.Stripe.Key, "_live_") {
+	if (StripeConfig{Key: stored.Stripe.Key}).Live() {
 		stripe.Detail = "live mode"
 	}
 	mail = Service{ByFlag: a.outside.mailer != nil, Stored: stored.Mail.URL != ""}
@@ -145,19 +145,4 @@ func (a *App) Services(ctx context.Context) (stripe, mail, bots Service, err err
 		mail.Detail = server.Host + ", from " + stored.Mail.From
 	}
 	return stripe, mail, Service{ByFlag: a.challenge != nil, Stored: stored.Challenge.Secret != "", Detail: stored.Challenge.Service}, err
-}
-
-// SendTestMail sends a mail at once, and says what the server made of it.
-func (a *App) SendTestMail(ctx context.Context, to string) error {
-	mailer := a.mailer()
-	if mailer == nil {
-		return a.needMail()
-	}
-	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
-	defer cancel()
-	letter := notify.Mail{ID: "test." + a.newID().String(), To: to, Subject: "Your shop can send mail", Text: "This test was sent from " + a.PublicURL() + ".\n"}
-	if err := mailer.Send(ctx, letter); err != nil {
-		return shop.Refuse(shop.CodeConflict, "the mail was not sent: %.300v", err)
-	}
-	return nil
 }

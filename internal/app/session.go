@@ -27,7 +27,7 @@ type Credentials struct {
 func (a *App) NewGuest() Session { return a.session(auth.NewToken(auth.GuestToken, time.Now())) }
 
 func (a *App) session(token auth.Token) Session {
-	return Session{Token: a.sessions.signer.Sign(token), ExpiresAt: token.ExpiresAt}
+	return Session{Token: a.signer.Sign(token), ExpiresAt: token.ExpiresAt}
 }
 
 // OpenSession returns a shopper's token. secret is the key or token that came
@@ -88,7 +88,7 @@ func (a *App) signIn(ctx context.Context, r *Request, secret string, login shop.
 	if err != nil {
 		return Session{}, err
 	}
-	a.sessions.note(shop.Revocation{Subject: r.Token, OfGuest: true})
+	a.tokens.Note(shop.Revocation{Subject: r.Token, OfGuest: true})
 
 	// Another tab may have added to the cart, or ordered, in between.
 	late, err := a.inherit(context.WithoutCancel(ctx), open.Guest, open.Shopper)
@@ -107,7 +107,7 @@ func (a *App) inherit(ctx context.Context, guest, account shop.ShopperID) ([]sho
 // formerGuest returns the guest whose token ended when they signed in as heir,
 // or nobody. It lets a sign-in whose answer was lost be sent again.
 func (a *App) formerGuest(ctx context.Context, secret string, heir shop.ShopperID) (auth.Caller, error) {
-	token, ok := a.sessions.signer.Read(secret, time.Now())
+	token, ok := a.signer.Read(secret, time.Now())
 	if !ok {
 		return auth.Caller{}, nil
 	}
@@ -139,11 +139,6 @@ func (a *App) SignOut(ctx context.Context, r *Request) error {
 	if _, err := commit.Run(ctx, a.accounts, end); err != nil {
 		return err
 	}
-	a.sessions.note(shop.Revocation{Subject: end.Token, OfGuest: end.OfGuest})
+	a.tokens.Note(shop.Revocation{Subject: end.Token, OfGuest: end.OfGuest})
 	return nil
-}
-
-// pruneSessions keeps a day's margin: a revocation must outlive its token on the slowest clock.
-func (a *App) pruneSessions(ctx context.Context) error {
-	return a.db.PruneSessions(ctx, time.Now().Add(-auth.TokenLifetime-24*time.Hour))
 }

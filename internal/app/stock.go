@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"doorbuster/internal/paging"
 	"doorbuster/internal/shop"
 )
 
@@ -16,6 +17,28 @@ func (a *App) Inventory(ctx context.Context, sku shop.SKU) (shop.Inventory, erro
 		return shop.Inventory{}, err
 	}
 	return variant.Inventory(), nil
+}
+
+// StockOf returns some variants with their exact counts, in the order asked for.
+func (a *App) StockOf(ctx context.Context, skus ...shop.SKU) ([]*shop.Variant, error) {
+	found, err := a.db.VariantsBySKU(ctx, skus)
+	if err != nil {
+		return nil, err
+	}
+	variants := make([]*shop.Variant, len(skus))
+	for i, sku := range skus {
+		if variants[i] = found[sku]; variants[i] == nil {
+			return nil, shop.NoVariant(sku)
+		}
+	}
+	return variants, nil
+}
+
+// Movements returns a page of a variant's history, newest first.
+func (a *App) Movements(ctx context.Context, sku shop.SKU, after string, limit int) (Page[*shop.Movement], error) {
+	return paging.ByID(after, limit, func(m *shop.Movement) shop.ID { return shop.ID(m.Number) }, func(after shop.ID, limit int) ([]*shop.Movement, error) {
+		return a.db.Movements(ctx, sku, int64(after), limit)
+	})
 }
 
 // Adjust receives or writes off units.

@@ -15,7 +15,7 @@ type Switch struct {
 
 // On reports whether a feature works at this moment. It does no I/O.
 func (a *App) On(feature shop.Feature) bool {
-	state := a.profile().Switches.State(feature)
+	state := a.Profile().Switches.State(feature)
 	return state == shop.SwitchOn || state == shop.SwitchAuto && !a.Overloaded()
 }
 
@@ -27,7 +27,7 @@ func (a *App) Notice(feature shop.Feature) string {
 	if a.On(feature) {
 		return ""
 	}
-	found, _ := a.profile().Switches.Find(feature) // every Feature has one
+	found, _ := a.Profile().Switches.Find(feature) // every Feature has one
 	return found.Message
 }
 
@@ -41,7 +41,7 @@ func (a *App) need(feature shop.Feature) error {
 
 // Switches returns every switch, as this node knows them.
 func (a *App) Switches() (switches []Switch) {
-	for _, one := range a.profile().Switches.All() {
+	for _, one := range a.Profile().Switches.All() {
 		switches = append(switches, Switch{Switch: one, On: a.On(one.Name)})
 	}
 	return switches
@@ -52,13 +52,4 @@ func (a *App) Switches() (switches []Switch) {
 func (a *App) SetSwitch(ctx context.Context, name shop.Feature, choice shop.SwitchChoice) (Switch, error) {
 	set, err := commit.Run(ctx, a.upkeep, shop.SetSwitch{Name: name, SwitchChoice: choice})
 	return Switch{Switch: set, On: a.On(name)}, err
-}
-
-// defersMail reports whether mail of a kind has to wait. Load alone defers no
-// mailed code, because a buyer may need theirs to order.
-func (a *App) defersMail(kind shop.TaskKind) bool {
-	if kind == orderMailKind {
-		return !a.On(shop.FeatureMail)
-	}
-	return a.profile().Switches.State(shop.FeatureMail) == shop.SwitchOff
 }

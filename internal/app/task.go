@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"doorbuster/internal/commit"
+	"doorbuster/internal/paging"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/task"
 )
@@ -24,12 +25,9 @@ func (a *App) schedule(ctx context.Context, t shop.Task) error {
 
 // Attention returns a page of what needs the operator's attention, newest first.
 func (a *App) Attention(ctx context.Context, after string, limit int) (Page[*shop.Attention], error) {
-	afterID, err := parseCursor(after)
-	if err != nil {
-		return Page[*shop.Attention]{}, err
-	}
-	found, err := a.db.Attention(ctx, afterID, limit+1)
-	return pageOf(found, limit, func(item *shop.Attention) string { return item.ID.String() }), err
+	return paging.ByID(after, limit, func(item *shop.Attention) shop.ID { return item.ID }, func(after shop.ID, limit int) ([]*shop.Attention, error) {
+		return a.db.Attention(ctx, after, limit)
+	})
 }
 
 // RetryAttention takes a task off the list, and starts it afresh.

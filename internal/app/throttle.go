@@ -204,37 +204,3 @@ func tryCoupon[R any](ctx context.Context, a *App, code shop.CouponCode, try fun
 	}
 	return try()
 }
-
-// tryPassword returns nil if a password fits a hash, which is empty for a login
-// that has none. Only wrong ones count, and against the address that sent them,
-// so a stranger uses up nobody else's tries. A new password starts new counts.
-func (a *App) tryPassword(ctx context.Context, hasher *auth.Hasher, login shop.Login, hash shop.PasswordHash, password string) error {
-	client, bound := guard.Client(ctx)
-	t, by := &a.throttles, guard.KeyOf(client)
-	at := guard.Key([]byte(shop.DigestOf(string(login), string(hash))))
-	pair := guard.Key([]byte(shop.DigestOf(string(at[:]), string(by[:]))))
-	check := func() error {
-		if !bound {
-			return nil
-		}
-		wait := max(t.guesses.Check(pair), t.guessesBy.Check(by))
-		if wait == 0 && t.guesses.Count(pair) >= lastGuesses {
-			wait = t.guessesAt.Check(at)
-		}
-		return throttled(wait, "wrong passwords")
-	}
-	if err := check(); err != nil {
-		return err
-	}
-	right, err := hasher.Matches(ctx, hash, password)
-	// Again, so that guesses which were sent together learn nothing beyond the limit.
-	if err = cmp.Or(err, check()); err != nil || right {
-		return err
-	}
-	if bound {
-		t.guesses.Take(pair)
-		t.guessesBy.Take(by)
-		t.guessesAt.Take(at)
-	}
-	return shop.WrongPassword()
-}

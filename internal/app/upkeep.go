@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"doorbuster/internal/bearer"
 	"doorbuster/internal/commit"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
@@ -12,11 +13,8 @@ import (
 
 const (
 	expireEvery = 250 * time.Millisecond
-	expireStep  = 500 // holds in one batch: new orders wait for no more than that
-	pruneEvery  = time.Minute
+	sweepStep   = 500 // rows in one batch: new orders wait for no more than that
 
-	// batchLifetime is far longer than a node goes on trying to settle a commit.
-	batchLifetime = 24 * time.Hour
 )
 
 // StartUpkeep runs until Close the jobs that keep this node up to date and, if
@@ -25,20 +23,20 @@ func (a *App) StartUpkeep(ofShop bool) {
 	ctx, stop := context.WithCancel(context.Background())
 	a.stop = stop
 	a.startPulse(ctx)
-	a.every(ctx, revocationsEvery, "read revocations", a.sessions.poll)
+	a.every(ctx, bearer.PollEvery, "read revocations", a.tokens.Poll)
 	if !ofShop {
 		return
 	}
 	a.every(ctx, expireEvery, "expire holds", a.expireHolds)
-	a.every(ctx, pruneEvery, "prune", a.prune)
-	a.every(ctx, pruneEvery, "forget idle guests", a.forgetIdleGuests)
-	a.every(ctx, pruneEvery, "prune answers", a.pruneAnswers)
+	a.every(ctx, indexEvery, "index orders by email", a.indexEmails)
+	a.every(ctx, admitEvery, "admit shoppers", a.admitAll)
+	a.startPruning(ctx)
 	a.startOutbox(ctx)
-	a.startIdentity(ctx)
-	a.workPayments(ctx)
-	a.startQueues(ctx)
-	a.startConsole(ctx)
 	a.startBackups(ctx)
+	a.workPayments(ctx)
+	a.workReports(ctx)
+	a.workMail(ctx, shop.MailVerification, a.codeMail("mail.verify", VerifyPath))
+	a.workMail(ctx, shop.MailReset, a.codeMail("mail.reset", ResetPath))
 }
 
 // every runs a job now, and again after each pause. It logs only the first of a run of failures.
@@ -58,37 +56,36 @@ func (a *App) every(ctx context.Context, pause time.Duration, name string, job f
 	})
 }
 
-// expireHolds makes one pass over the holds that have ended. Each order is its
-// own command, so one that cannot be expired keeps back no other.
+// runEach runs a command for each row, all at once so that they share a commit.
+// One that fails keeps back no other. The rows were found without a lock, so it
+// is no failure that one has moved on, or that another node came first.
+func runEach[T, R any](ctx context.Context, lane *commit.Lane, rows []T, command func(T) shop.Command[R]) (failure error) {
+	pending := make([]*commit.Pending[R], len(rows))
+	for i, row := range rows {
+		pending[i] = commit.Submit(ctx, lane, command(row))
+	}
+	for _, p := range pending {
+		if _, err := p.Wait(); shop.CodeOf(err) != shop.CodeWrongState {
+			failure = cmp.Or(failure, err)
+		}
+	}
+	return failure
+}
+
+// expireHolds makes one pass over the holds that have ended.
 func (a *App) expireHolds(ctx context.Context) (failure error) {
 	now := time.Now()
 	for after := (store.Hold{}); ; {
-		due, err := a.db.DueHolds(ctx, now, after, expireStep)
+		due, err := a.db.DueHolds(ctx, now, after, sweepStep)
 		if err != nil {
 			return err
 		}
-		pending := make([]*commit.Pending[shop.Order], len(due))
-		for i, hold := range due {
-			pending[i] = commit.Submit(ctx, a.upkeep, shop.ExpireOrder{OnOrder: shop.OnOrder{ID: hold.Order}})
-		}
-		for _, p := range pending {
-			// wrong_state: it was paid or extended, or another node came first.
-			if _, err := p.Wait(); shop.CodeOf(err) != shop.CodeWrongState {
-				failure = cmp.Or(failure, err)
-			}
-		}
-		if len(due) < expireStep {
+		failure = cmp.Or(failure, runEach(ctx, a.upkeep, due, func(hold store.Hold) shop.Command[shop.Order] {
+			return shop.ExpireOrder{OnOrder: shop.OnOrder{ID: hold.Order}}
+		}))
+		if len(due) < sweepStep {
 			return failure
 		}
 		after = due[len(due)-1]
 	}
-}
-
-func (a *App) prune(ctx context.Context) error {
-	now := time.Now()
-	return cmp.Or(
-		a.db.PruneReceipts(ctx, now.Add(-shop.ReceiptLifetime)),
-		a.db.PruneBatches(ctx, now.Add(-batchLifetime)),
-		a.pruneWishlists(ctx),
-	)
 }

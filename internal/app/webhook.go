@@ -7,6 +7,7 @@ import (
 
 	"doorbuster/internal/commit"
 	"doorbuster/internal/notify"
+	"doorbuster/internal/paging"
 	"doorbuster/internal/shop"
 )
 
@@ -60,16 +61,13 @@ func (a *App) RemoveWebhook(ctx context.Context, id shop.ID) (shop.Webhook, erro
 }
 
 // Deliveries returns a page of a webhook's log, newest first.
-func (a *App) Deliveries(ctx context.Context, id shop.ID, after string, limit int) (page Page[*shop.Delivery], err error) {
-	afterID, err := parseCursor(after)
-	if err != nil {
-		return page, err
-	}
-	if _, err := a.db.Webhook(ctx, id); err != nil {
-		return page, err
-	}
-	found, err := a.db.Deliveries(ctx, id, afterID, limit+1)
-	return pageOf(found, limit, func(d *shop.Delivery) string { return d.ID.String() }), err
+func (a *App) Deliveries(ctx context.Context, id shop.ID, after string, limit int) (Page[*shop.Delivery], error) {
+	return paging.ByID(after, limit, func(d *shop.Delivery) shop.ID { return d.ID }, func(after shop.ID, limit int) ([]*shop.Delivery, error) {
+		if _, err := a.db.Webhook(ctx, id); err != nil {
+			return nil, err
+		}
+		return a.db.Deliveries(ctx, id, after, limit)
+	})
 }
 
 // Replay sends events to a webhook again, under their old ids.

@@ -1,14 +1,12 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"doorbuster/internal/commit"
+	"doorbuster/internal/paging"
 	"doorbuster/internal/shop"
-	"doorbuster/internal/store"
 )
 
 // Wishlist returns a page of the active products on a shopper's wishlist, newest first.
@@ -16,7 +14,7 @@ func (a *App) Wishlist(ctx context.Context, shopper shop.ShopperID, after string
 	if err := a.need(shop.FeatureWishlist); err != nil {
 		return Page[shop.Listing]{}, err
 	}
-	last, err := parseCursor(after)
+	last, err := paging.ParseID(after)
 	if err != nil {
 		return Page[shop.Listing]{}, err
 	}
@@ -75,18 +73,8 @@ func (a *App) wishPage(ctx context.Context, wishes []shop.Wish, limit int) (Page
 	if err != nil {
 		return Page[shop.Listing]{}, err
 	}
-	var places []store.Place
-	var ids []shop.ID
-	for _, wish := range wishes {
-		if !slices.Contains(withdrawn, wish.Handle) {
-			places, ids = append(places, store.Place{Handle: wish.Handle}), append(ids, wish.ID)
-		}
-	}
-	shelf, err := shelve(ctx, a.db, places, shop.Active, limit, func(i int) string { return ids[i].String() })
-	if err != nil {
-		return Page[shop.Listing]{}, err
-	}
-	return a.catalog.render(ctx, shelf)
+	active := slices.DeleteFunc(slices.Clone(wishes), func(w shop.Wish) bool { return slices.Contains(withdrawn, w.Handle) })
+	return a.catalog.Wished(ctx, active, limit)
 }
 
 // mergeWishlist moves a guest's wishes to the shopper whom they have signed in as.
@@ -96,22 +84,4 @@ func (a *App) mergeWishlist(ctx context.Context, from, to shop.ShopperID) error 
 	}
 	_, err := commit.Run(ctx, a.carts, shop.MergeWishlist{From: shop.OnWishlist{Shopper: from}, To: shop.OnWishlist{Shopper: to}})
 	return err
-}
-
-// pruneWishlists removes the wishlists of guests who have not come back.
-func (a *App) pruneWishlists(ctx context.Context) error {
-	for {
-		idle, err := a.db.IdleWishlists(ctx, time.Now(), expireStep)
-		pending := make([]*commit.Pending[bool], len(idle))
-		for i, list := range idle {
-			pending[i] = commit.Submit(ctx, a.upkeep, shop.ExpireWishlist{OnWishlist: shop.OnWishlist{Shopper: list.Shopper}})
-		}
-		for _, p := range pending {
-			_, failure := p.Wait()
-			err = cmp.Or(err, failure)
-		}
-		if err != nil || len(idle) < expireStep {
-			return err
-		}
-	}
 }

@@ -15,9 +15,8 @@ func NewCode(account shop.ID) Code { return Code(account.String() + "-" + rand.T
 
 // Account returns the id that the code names, or zero.
 func (c Code) Account() shop.ID {
-	text, _, _ := strings.Cut(c.clean(), "-")
-	id, _ := shop.ParseID(text)
-	return id
+	id, _, _ := strings.Cut(c.clean(), "-")
+	return shop.IDOf(id)
 }
 
 // Hash is what is stored of the code.

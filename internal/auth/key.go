@@ -63,6 +63,9 @@ func OutsideKey(secret string) (*Key, error) {
 
 const keyPrefix = "dbk_"
 
+// DeriveKey returns a key's secret that only this shop could have made of a seed, and always the same one.
+func (s Signer) DeriveKey(seed string) string { return keyPrefix + s.Seal(keySecret, seed) }
+
 // LooksLikeKey reports whether NewKey could have made a secret.
 func LooksLikeKey(secret string) bool { return strings.HasPrefix(secret, keyPrefix) }
 

@@ -77,6 +77,11 @@ func (c *Cache[K, V]) SetIfAbsent(key K, value V) (V, bool) {
 // Invalidate drops an entry.
 func (c *Cache[K, V]) Invalidate(key K) { c.entries.Invalidate(key) }
 
+// A Counter is a Cache of any kind, for the metrics.
+type Counter interface {
+	Lookups() (hits, misses uint64)
+}
+
 // Lookups counts those that found an entry, and those that did not.
 func (c *Cache[K, V]) Lookups() (hits, misses uint64) {
 	counts := c.entries.Stats()

@@ -76,11 +76,10 @@ func New(config Config) (*Checker, error) {
 	}
 	widget, siteverify := service(config.Service)
 	widget.SiteKey, siteverify = config.SiteKey, cmp.Or(config.URL, siteverify)
-	address, err := url.Parse(siteverify)
 	switch {
 	case config.Service != "" && widget.Script == "":
 		return nil, shop.Invalid("the challenge service %.40q is not turnstile, hcaptcha or recaptcha", config.Service)
-	case err != nil || address.Host == "" || (address.Scheme != "https" && address.Scheme != "http"):
+	case !shop.IsWebAddress(siteverify):
 		return nil, shop.Invalid("the challenge needs a service, or the http or https URL of a siteverify call")
 	case config.Secret == "" || (config.Service != "" && config.SiteKey == ""):
 		return nil, shop.Invalid("the challenge needs its secret and its site key")

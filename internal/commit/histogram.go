@@ -49,6 +49,3 @@ func (h *Histogram) Quantile(q float64) float64 {
 	}
 	return 0
 }
-
-// Mean returns the average value, or 0 of none.
-func (h *Histogram) Mean() float64 { return h.Sum / float64(max(h.Count, 1)) }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -36,9 +35,8 @@ type StripeConfig struct {
 
 // Validate refuses a configuration with which payments would fail, or go unnoticed.
 func (c StripeConfig) Validate() error {
-	address, err := url.Parse(cmp.Or(c.URL, stripe.APIURL))
 	switch {
-	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
+	case !shop.IsWebAddress(cmp.Or(c.URL, stripe.APIURL)):
 		return errors.New("--stripe-url must start with https:// or http://")
 	case (c.Key == "") != (c.WebhookSecret == ""):
 		return errors.New("--stripe-key and --stripe-webhook-secret go together: without both, payments would go unnoticed")
@@ -47,6 +45,9 @@ func (c StripeConfig) Validate() error {
 	}
 	return nil
 }
+
+// Live reports whether the key moves real money.
+func (c StripeConfig) Live() bool { return strings.Contains(c.Key, "_live_") }
 
 // Stripe is Stripe Checkout.
 type Stripe struct {
@@ -71,7 +72,7 @@ func NewStripe(config StripeConfig, takeTurn TakeTurn, breakers *guard.Breakers)
 	s := &Stripe{
 		client:        stripe.NewClient(key, stripe.WithBackends(backends)),
 		webhookSecret: strings.TrimSpace(config.WebhookSecret),
-		live:          strings.Contains(key, "_live_"),
+		live:          config.Live(),
 		breaker: breakers.For(guard.Dependency{
 			Name: "gateway", Failures: breakerFailures, Pause: breakerPause, Effect: "Orders are still taken. Payment pages and refunds wait.",
 		}),

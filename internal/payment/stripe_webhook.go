@@ -40,16 +40,10 @@ type object struct {
 	Metadata       tags   `json:"metadata"`
 }
 
-// idOf is zero, which no row has, for a tag that is absent or not ours.
-func idOf(tag string) shop.ID {
-	id, _ := shop.ParseID(tag)
-	return id
-}
-
 func (o object) session() shop.SessionReport {
 	currency := currencyOf(o.Currency)
 	report := shop.SessionReport{
-		Order: idOf(o.Metadata.Order), Payment: idOf(o.Metadata.Payment), Session: o.ID, URL: o.URL, Intent: o.Intent,
+		Order: shop.IDOf(o.Metadata.Order), Payment: shop.IDOf(o.Metadata.Payment), Session: o.ID, URL: o.URL, Intent: o.Intent,
 		Amount: fromStripe(o.AmountTotal, currency), Currency: currency,
 	}
 	switch {
@@ -65,7 +59,7 @@ func (o object) session() shop.SessionReport {
 
 func (o object) refund() shop.RefundReport {
 	return shop.RefundReport{
-		Refund: idOf(o.Metadata.Refund), Reference: o.ID, Failed: refundFailed(o.Status),
+		Refund: shop.IDOf(o.Metadata.Refund), Reference: o.ID, Failed: refundFailed(o.Status),
 		Amount: fromStripe(o.Amount, currencyOf(o.Currency)),
 	}
 }
@@ -154,7 +148,7 @@ func (o object) news(eventType string) News {
 		return News{Intent: o.Intent, Refund: new(o.refund())}
 	case kind == chargeEvent && o.Intent != "":
 		return News{Intent: o.Intent, Charge: &ChargeReport{
-			Order: idOf(o.Metadata.Order), Payment: idOf(o.Metadata.Payment), Refunded: fromStripe(o.AmountRefunded, currencyOf(o.Currency)),
+			Order: shop.IDOf(o.Metadata.Order), Payment: shop.IDOf(o.Metadata.Payment), Refunded: fromStripe(o.AmountRefunded, currencyOf(o.Currency)),
 		}}
 	}
 	return News{}

@@ -5,9 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"doorbuster/internal/shop"
@@ -69,7 +67,7 @@ func (w *Writer) Product(p *shop.Product, variants map[shop.SKU]*shop.Variant) {
 		var names, values []string
 		if i < len(p.Choices) {
 			v := variants[p.Choices[i].SKU]
-			w.add(inertSKU(string(v.SKU)), amount(v.Price, w.currency), string(w.currency), whole(v.Available), whole(v.Available), whole(v.Received))
+			w.add(inertSKU(string(v.SKU)), w.currency.Decimal(v.Price), string(w.currency), whole(v.Available), whole(v.Available), whole(v.Received))
 			names, values = p.Options, p.Choices[i].Options
 		} else {
 			w.add("", "", "", "", "", "")
@@ -114,10 +112,10 @@ func (w *Writer) Order(o *shop.Order) {
 		} {
 			w.add(inertAnywhere(text))
 		}
-		w.add(whole(line.Quantity), amount(line.Price, o.Currency), amount(line.Total, o.Currency), idOrBlank(line.Sale))
+		w.add(whole(line.Quantity), o.Currency.Decimal(line.Price), o.Currency.Decimal(line.Total), idOrBlank(line.Sale))
 		for _, sum := range [...]shop.Money{o.Subtotal, o.Discount, o.Shipping, o.Tax, o.Total, o.Refunded} {
 			if i == 0 {
-				w.add(amount(sum, o.Currency))
+				w.add(o.Currency.Decimal(sum))
 			} else {
 				w.add("")
 			}
@@ -140,15 +138,6 @@ func (w *Writer) Movement(m shop.Movement) {
 }
 
 func (w *Writer) time(at time.Time) string { return at.In(w.zone).Format(time.RFC3339) }
-
-func amount(m shop.Money, currency shop.Currency) string {
-	text, digits := whole(int64(m)), currency.Digits()
-	if digits == 0 {
-		return text
-	}
-	text = strings.Repeat("0", max(0, digits+1-len(text))) + text
-	return string(slices.Insert([]byte(text), len(text)-digits, '.'))
-}
 
 func whole(n int64) string { return strconv.FormatInt(n, 10) }
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"doorbuster/internal/shop"
 )
@@ -143,9 +142,4 @@ func (c *Catalog) adoptSKUs(p *Product, existing []shop.Choice) {
 }
 
 // slug makes a handle of a title. It leaves room for what may be added to tell two apart.
-func slug(title string) shop.Handle {
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
-	text := strings.Join(words, "-")
-	text = strings.ToValidUTF8(text[:min(len(text), 160)], "")
-	return shop.Handle(cmp.Or(strings.TrimSuffix(text, "-"), "product"))
-}
+func slug(title string) shop.Handle { return shop.Handle(cmp.Or(shop.Slug(title, 160), "product")) }

@@ -25,15 +25,6 @@ func (b *Book) notice(notice Attention) ID {
 	return notice.ID
 }
 
-// Notice puts a notice on the operator's list, outside any other command.
-type Notice struct{ Attention }
-
-func (n Notice) Validate() error { return requireLine("kind", string(n.Kind), MaxKeyBytes) }
-
-func (Notice) Needs(*Keys) {}
-
-func (n Notice) Apply(book *Book) (ID, error) { return book.notice(n.Attention), nil }
-
 // ResolveAttention takes an item off the list. With Retry its task starts afresh.
 type ResolveAttention struct {
 	ID    ID

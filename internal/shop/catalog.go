@@ -31,12 +31,3 @@ type Category struct {
 	Name     string `json:"name"`
 	Products int64  `json:"products" doc:"How many of its products the caller can see."`
 }
-
-// Size is roughly how many bytes the product takes up on a page.
-func (p *Product) Size() int {
-	size := SmallCommand + len(p.Title) + len(p.Description) + len(p.Terms) + len(p.Choices)*(SmallCommand+len(p.Title))
-	for _, image := range p.Images {
-		size += len(image.URL) + len(image.Alt)
-	}
-	return size
-}

@@ -30,3 +30,9 @@ func ParseID(text string) (ID, error) {
 	}
 	return ID(n), nil
 }
+
+// IDOf is ParseID for a lookup. Text that is no id gives zero, which no row has.
+func IDOf(text string) ID {
+	id, _ := ParseID(text)
+	return id
+}

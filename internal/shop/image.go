@@ -3,7 +3,6 @@ package shop
 import (
 	"cmp"
 	"encoding/hex"
-	"net/url"
 	"regexp"
 	"strings"
 )
@@ -30,7 +29,7 @@ func (i Image) Validate() error {
 	if id, ok := strings.CutPrefix(i.URL, UploadPath); ok && UploadID(id).Valid() {
 		return nil
 	}
-	if u, err := url.Parse(i.URL); err != nil || u.Host == "" || (u.Scheme != "https" && u.Scheme != "http") {
+	if !IsWebAddress(i.URL) {
 		return Invalid("image url %q is neither an http or https address nor the url of an upload", i.URL)
 	}
 	return nil
@@ -86,13 +85,3 @@ func imageType(head string) string {
 	}
 	return ""
 }
-
-// NoteUpload gives an upload the receipt that its idempotency key needs. The
-// bytes are too many for a batch, and are stored before it.
-type NoteUpload struct{ Upload }
-
-func (NoteUpload) Validate() error { return nil }
-
-func (NoteUpload) Needs(*Keys) {}
-
-func (n NoteUpload) Apply(*Book) (Upload, error) { return n.Upload, nil }

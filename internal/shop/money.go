@@ -1,8 +1,9 @@
 package shop
 
 import (
-	"math/big"
 	"math/bits"
+	"strconv"
+	"strings"
 
 	"github.com/bojanz/currency"
 )
@@ -66,11 +67,25 @@ func (c Currency) Digits() int {
 	return int(digits)
 }
 
-// Format writes an amount for people, such as 19.99 USD.
-func (c Currency) Format(m Money) string {
-	amount, _ := currency.NewAmountFromBigInt(big.NewInt(int64(m)), string(c)) // a shop's currency is valid
-	return amount.String()
+// Decimal writes an amount as a plain number, such as 19.99.
+func (c Currency) Decimal(m Money) string {
+	if m < 0 {
+		return "-" + c.decimal(uint64(-m))
+	}
+	return c.decimal(uint64(m))
 }
+
+func (c Currency) decimal(minorUnits uint64) string {
+	text, digits := strconv.FormatUint(minorUnits, 10), c.Digits()
+	if digits == 0 {
+		return text
+	}
+	text = strings.Repeat("0", max(0, digits+1-len(text))) + text
+	return text[:len(text)-digits] + "." + text[len(text)-digits:]
+}
+
+// Format writes an amount for a message, such as 19.99 USD.
+func (c Currency) Format(m Money) string { return c.Decimal(m) + " " + string(c) }
 
 func (c Currency) validate() error {
 	if _, known := currency.GetDigits(string(c)); !known {

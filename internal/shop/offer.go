@@ -24,7 +24,7 @@ func (v *Variant) next(now time.Time) *Offer {
 }
 
 func (v *Variant) running(now time.Time) *Offer {
-	if offer := v.next(now); offer != nil && !now.Before(offer.StartsAt) {
+	if offer := v.next(now); offer != nil && offer.Begun(now) {
 		return offer
 	}
 	return nil
@@ -32,7 +32,7 @@ func (v *Variant) running(now time.Time) *Offer {
 
 // offersBesides returns a copy of the offers, without one sale's and those that have ended.
 func (v *Variant) offersBesides(sale ID, now time.Time) []Offer {
-	return slices.DeleteFunc(slices.Clone(v.Offers), func(o Offer) bool { return o.Sale == sale || !now.Before(o.EndsAt) })
+	return slices.DeleteFunc(slices.Clone(v.Offers), func(o Offer) bool { return o.Sale == sale || o.Ended(now) })
 }
 
 // open refuses unless the variant's sales let the buyer order it now.
@@ -47,7 +47,7 @@ func (v *Variant) open(now time.Time, buyer Buyer) error {
 		return nil
 	}
 	for _, offer := range v.Offers {
-		if (offer.LockedUntilStart || offer.WaitingRoom != nil) && now.Before(offer.StartsAt) {
+		if (offer.LockedUntilStart || offer.WaitingRoom != nil) && !offer.Begun(now) {
 			return Refuse(CodeSaleNotOpen, "%q goes on sale at %s", v.SKU, offer.StartsAt.Format(time.RFC3339)).about(v.SKU)
 		}
 	}

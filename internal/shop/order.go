@@ -17,6 +17,9 @@ const (
 	Cancelled Status = "cancelled"
 )
 
+// Statuses lists every status.
+func Statuses() []Status { return []Status{Pending, Confirmed, Paid, Fulfilled, Expired, Cancelled} }
+
 // place says where the units of an order with this status are.
 func (s Status) place() Place {
 	switch s {
@@ -152,12 +155,14 @@ type FulfillOrder struct {
 	Tracking
 }
 
+func (f FulfillOrder) Validate() error { return f.validate() }
+
 func (f FulfillOrder) Apply(book *Book) (Order, error) {
 	order, err := book.order(f.ID, "fulfilled", Confirmed, Paid)
 	if err != nil {
 		return Order{}, err
 	}
-	if len(book.ledger(order).unrefunded(order)) == 0 {
+	if len(book.ledger(order).Unrefunded(order)) == 0 {
 		return Order{}, Refuse(CodeWrongState, "every unit of order %s has been refunded, so it cannot be fulfilled", f.ID)
 	}
 	if order.Status == Confirmed {

@@ -2,7 +2,6 @@ package shop
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 )
@@ -83,7 +82,7 @@ func (p *PaymentPolicy) validate(scratch bool) error {
 			return Invalid("to enable cash_on_delivery, set payments.cash_on_delivery.max_total")
 		}
 	}
-	if address, err := url.Parse(p.ReturnURLOf(1)); p.ReturnURL != "" && (err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http") {
+	if p.ReturnURL != "" && !IsWebAddress(p.ReturnURLOf(1)) {
 		return Invalid("payments.return_url must start with https:// or http://")
 	}
 	return cmp.Or(
@@ -163,7 +162,7 @@ func (o *Order) waive(amount Money) {
 	o.Total -= amount
 	for i := range o.Items {
 		line := &o.Items[i]
-		share := min(amount, line.Price*Money(line.Quantity)-line.Discount)
+		share := min(amount, line.Cost()-line.Discount)
 		line.Discount += share
 		line.Total -= share
 		o.Discount += share

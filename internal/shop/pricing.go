@@ -32,6 +32,9 @@ type Line struct {
 	Total    Money  `json:"total" doc:"What is paid for the line, after its discount and with its tax."`
 }
 
+// Cost is the line's price times its quantity.
+func (l Line) Cost() Money { return l.Price * Money(l.Quantity) }
+
 // Share is what was paid for the line's units after the first from, up to the
 // first to. However the units are divided, their shares add up to the total.
 func (l Line) Share(from, to int64) Money {

@@ -3,6 +3,7 @@ package shop
 import (
 	"strings"
 	"time"
+	"unicode"
 )
 
 // A Handle names a product in URLs. It never changes.
@@ -17,6 +18,12 @@ func (h Handle) Validate() error {
 		return Invalid(`handle %q cannot be part of a URL: leave out spaces and / \ ? # %%`, h)
 	}
 	return nil
+}
+
+// Slug joins the words of some text, in lower case, into what can be a handle or a SKU.
+func Slug(text string, maxBytes int) string {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
+	return strings.TrimSuffix(Excerpt(strings.Join(words, "-"), maxBytes), "-")
 }
 
 // ProductStatus says whether a product is on sale.
@@ -71,6 +78,21 @@ func (p *Product) Listing(find func(SKU) *Variant, now time.Time) Listing {
 		listing.Variants[i] = find(choice.SKU).listed(choice.Options, now)
 	}
 	return listing
+}
+
+// Size is roughly how many bytes the product takes up on a page.
+func (p *Product) Size() int {
+	size := SmallCommand + len(p.Title) + len(p.Description) + len(p.Terms) + len(p.Choices)*(SmallCommand+len(p.Title))
+	for _, image := range p.Images {
+		size += len(image.URL) + len(image.Alt)
+	}
+	return size
+}
+
+// Plain returns the listing without what a buyer can do without.
+func (l Listing) Plain() Listing {
+	l.Description, l.Images, l.Simplified = "", l.Images[:min(len(l.Images), 1)], true
+	return l
 }
 
 // NoProduct refuses a handle that the shop does not have.

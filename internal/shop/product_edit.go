@@ -2,7 +2,6 @@ package shop
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
 	"strings"
 )
@@ -42,16 +41,6 @@ func (e ProductEdit) applyTo(product *Product) {
 	setIfSet(&product.Category, e.Category)
 	setIfSet(&product.Options, e.Options)
 	setIfSet(&product.Images, e.Images)
-}
-
-func (e ProductEdit) size() int {
-	var product Product
-	e.applyTo(&product)
-	size := SmallCommand + len(product.Title) + len(product.Description)
-	for _, image := range product.Images {
-		size += len(image.URL) + len(image.Alt)
-	}
-	return size
 }
 
 func (s ProductStatus) validate() error {
@@ -122,7 +111,11 @@ func (d ProductDraft) Needs(keys *Keys) {
 }
 
 // Size is roughly how many bytes the draft holds.
-func (d ProductDraft) Size() int { return d.size() + len(d.Variants)*SmallCommand }
+func (d ProductDraft) Size() int {
+	var product Product
+	d.applyTo(&product)
+	return product.Size() + len(d.Variants)*SmallCommand
+}
 
 // CreateProduct adds a product, with its variants and their first stock.
 type CreateProduct struct {
@@ -151,15 +144,6 @@ func (e EditProduct) Apply(book *Book) (Listing, error) {
 		}
 	}
 	return e.save(book)
-}
-
-func (p *Product) sameAs(other *Product) bool {
-	a, b := p.ProductInfo, other.ProductInfo
-	sameLists := slices.Equal(a.Options, b.Options) && slices.Equal(a.Images, b.Images)
-	a.Options, a.Images, b.Options, b.Images = nil, nil, nil, nil
-	return sameLists && reflect.DeepEqual(a, b) && slices.EqualFunc(p.Choices, other.Choices, func(x, y Choice) bool {
-		return x.SKU == y.SKU && slices.Equal(x.Options, y.Options)
-	})
 }
 
 func (d ProductDraft) save(book *Book) (Listing, error) {

@@ -1,5 +1,10 @@
 package shop
 
+import (
+	"reflect"
+	"slices"
+)
+
 // ImportProduct creates a product, or changes it to match a file. It is safe to run again, and during a sale.
 type ImportProduct struct {
 	ProductDraft
@@ -67,4 +72,13 @@ func (i ImportProduct) Apply(book *Book) (Imported, error) {
 		book.receive(book.Variants.get(stock.SKU), stock.To-stock.From)
 	}
 	return result, nil
+}
+
+func (p *Product) sameAs(other *Product) bool {
+	a, b := p.ProductInfo, other.ProductInfo
+	sameLists := slices.Equal(a.Options, b.Options) && slices.Equal(a.Images, b.Images)
+	a.Options, a.Images, b.Options, b.Images = nil, nil, nil, nil
+	return sameLists && reflect.DeepEqual(a, b) && slices.EqualFunc(p.Choices, other.Choices, func(x, y Choice) bool {
+		return x.SKU == y.SKU && slices.Equal(x.Options, y.Options)
+	})
 }

@@ -23,8 +23,8 @@ func (l *Ledger) refundedUnits() map[SKU]int64 {
 	return units
 }
 
-// unrefunded returns the units of an order that no refund has named.
-func (l *Ledger) unrefunded(order *Order) (items []Item) {
+// Unrefunded returns the units of an order that no refund has named.
+func (l *Ledger) Unrefunded(order *Order) (items []Item) {
 	refunded := l.refundedUnits()
 	for _, line := range order.Items {
 		if left := line.Quantity - refunded[line.SKU]; left > 0 {
@@ -34,8 +34,8 @@ func (l *Ledger) unrefunded(order *Order) (items []Item) {
 	return items
 }
 
-// refundable is how much of the order's own payment has not been refunded.
-func (l *Ledger) refundable() Money {
+// Refundable is how much of the order's own payment has not been refunded.
+func (l *Ledger) Refundable() Money {
 	if payment := l.taken(); payment != nil {
 		return payment.Amount - payment.Refunded
 	}
@@ -90,7 +90,7 @@ func (b *Book) addRefunded(order *Order, payment *Payment, amount Money) {
 // refundRest refunds and restocks whatever of a paid order has not been refunded.
 func (b *Book) refundRest(order *Order) {
 	ledger := b.ledger(order)
-	if rest := (Refund{Reason: ReasonCancelled, Amount: ledger.refundable(), Items: ledger.unrefunded(order), Restock: true}); rest.Amount > 0 || len(rest.Items) > 0 {
+	if rest := (Refund{Reason: ReasonCancelled, Amount: ledger.Refundable(), Items: ledger.Unrefunded(order), Restock: true}); rest.Amount > 0 || len(rest.Items) > 0 {
 		b.refund(order, ledger.taken(), rest)
 	}
 }
@@ -143,13 +143,13 @@ func (r RefundOrder) Apply(book *Book) (Refund, error) {
 	ledger := book.ledger(order)
 	hasUnits := order.Status == Paid || order.Status == Fulfilled
 	switch {
-	case !hasUnits && (ledger.refundable() == 0 || r.Items != nil): // else a refund failed, and is being made again
+	case !hasUnits && (ledger.Refundable() == 0 || r.Items != nil): // else a refund failed, and is being made again
 		return Refund{}, Refuse(CodeWrongState, "order %s is %s, so it cannot be refunded", r.ID, order.Status)
 	case len(ledger.Refunds) >= MaxRefunds:
 		return Refund{}, Refuse(CodeConflict, "order %s has %d refunds, which is the most", r.ID, MaxRefunds)
 	}
 
-	refund := Refund{Reason: ReasonRequested, Items: r.Items, Restock: r.Restock, Amount: ledger.refundable()}
+	refund := Refund{Reason: ReasonRequested, Items: r.Items, Restock: r.Restock, Amount: ledger.Refundable()}
 	if r.Items != nil {
 		worth, err := ledger.worth(order, r.Items)
 		if err != nil {
@@ -159,12 +159,12 @@ func (r RefundOrder) Apply(book *Book) (Refund, error) {
 		before := ledger.refundedWorth(order)
 		refund.Amount = min(r.payable(ledger, before+worth)-r.payable(ledger, before), refund.Amount)
 	} else if r.Amount == nil && hasUnits {
-		refund.Items = ledger.unrefunded(order)
+		refund.Items = ledger.Unrefunded(order)
 	}
 	setIfSet(&refund.Amount, r.Amount)
 	switch {
-	case refund.Amount > ledger.refundable():
-		return Refund{}, Refuse(CodeConflict, "only %d of order %s is left to refund", ledger.refundable(), r.ID)
+	case refund.Amount > ledger.Refundable():
+		return Refund{}, Refuse(CodeConflict, "only %d of order %s is left to refund", ledger.Refundable(), r.ID)
 	case refund.Amount != r.payable(ledger, refund.Amount):
 		return Refund{}, Invalid("Stripe cannot refund %s; the next amount below that it can is %s",
 			order.Currency.Format(refund.Amount), order.Currency.Format(r.payable(ledger, refund.Amount)))

@@ -138,9 +138,3 @@ func (r *Report) Kept() Money {
 func (r *Report) Agrees() bool {
 	return r.Kept() == r.Earned+r.Owed && firstOf(r.Items, func(i *ItemReport) bool { return i.Live != i.Tallied }) == nil
 }
-
-// Unrefunded returns the units of an order that can still be refunded.
-func (l *Ledger) Unrefunded(order *Order) []Item { return l.unrefunded(order) }
-
-// Refundable is how much of an order's payment can still be refunded.
-func (l *Ledger) Refundable() Money { return l.refundable() }

@@ -36,6 +36,12 @@ type SaleRules struct {
 	WaitingRoom *WaitingRoom `json:"waiting_room,omitzero" doc:"Shoppers queue for a turn to order. The items are then locked until the start."`
 }
 
+// Begun reports whether the sale has started, whether or not it has also ended.
+func (r SaleRules) Begun(now time.Time) bool { return !now.Before(r.StartsAt) }
+
+// Ended reports whether the sale is over.
+func (r SaleRules) Ended(now time.Time) bool { return !now.Before(r.EndsAt) }
+
 // A SaleItem is a variant's terms in a sale.
 type SaleItem struct {
 	SKU SKU `json:"sku"`
@@ -218,7 +224,7 @@ func (d DeleteSale) Apply(book *Book) (Sale, error) {
 	switch {
 	case sale == nil:
 		return Sale{}, NoSale(d.ID)
-	case !book.Now.Before(sale.StartsAt):
+	case sale.Begun(book.Now):
 		return Sale{}, Refuse(CodeWrongState, "sale %s has begun; end it by changing its ends_at", d.ID)
 	}
 	_, err := book.saveSale(Sale{ID: d.ID}, sale.Items)

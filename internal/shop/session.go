@@ -23,6 +23,11 @@ type Session struct {
 	Guest      ShopperID // who signed in, if anyone
 }
 
+// DeadToken refuses a token that does not work, whatever the reason.
+func DeadToken() error {
+	return Refuse(CodeUnauthorized, "the token is unknown, has expired or has been signed out")
+}
+
 // A Revocation tells every node that a token has ended, or that what it knows
 // of a shopper's tokens is out of date.
 type Revocation struct {

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// GuestLifetime is how long an idle guest's cart is kept.
+// GuestLifetime is how long an idle guest's cart, or wishlist, is kept.
 const GuestLifetime = 30 * 24 * time.Hour
 
 // A Shopper is the row that guards one shopper's cart and unpaid orders. It is

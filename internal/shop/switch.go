@@ -116,9 +116,3 @@ func (s SetSwitch) Apply(book *Book) (Switch, error) {
 	book.editCatalog()
 	return switches.Find(s.Name)
 }
-
-// Plain returns the listing without what a buyer can do without.
-func (l Listing) Plain() Listing {
-	l.Description, l.Images, l.Simplified = "", l.Images[:min(len(l.Images), 1)], true
-	return l
-}

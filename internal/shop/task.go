@@ -1,9 +1,6 @@
 package shop
 
-import (
-	"strings"
-	"time"
-)
+import "time"
 
 // A TaskKind names a queue of tasks, and so the worker that does them. It is stored.
 type TaskKind string
@@ -129,9 +126,4 @@ func (r ReportTask) Apply(book *Book) (struct{}, error) {
 	}
 	book.Tasks.put(book, r.ID, task)
 	return struct{}{}, nil
-}
-
-// Excerpt makes text from elsewhere fit to be stored: valid UTF-8, and short.
-func Excerpt(text string, maxBytes int) string {
-	return strings.ToValidUTF8(text[:min(len(text), maxBytes)], "")
 }

@@ -1,6 +1,6 @@
 package shop
 
-import "net/url"
+import "cmp"
 
 // Tracking lets a buyer follow a parcel.
 type Tracking struct {
@@ -8,12 +8,9 @@ type Tracking struct {
 	TrackingURL    string `json:"tracking_url,omitzero" doc:"Where the buyer can follow it."`
 }
 
-func (f FulfillOrder) Validate() error {
-	if u, err := url.Parse(f.TrackingURL); f.TrackingURL != "" && (err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http") {
+func (t Tracking) validate() error {
+	if t.TrackingURL != "" && !IsWebAddress(t.TrackingURL) {
 		return Invalid("the tracking link must start with https:// or http://")
 	}
-	if err := validateLine("tracking_url", f.TrackingURL, MaxURLBytes); err != nil {
-		return err
-	}
-	return validateLine("tracking_number", f.TrackingNumber, MaxKeyBytes)
+	return cmp.Or(validateLine("tracking_url", t.TrackingURL, MaxURLBytes), validateLine("tracking_number", t.TrackingNumber, MaxKeyBytes))
 }

@@ -2,9 +2,12 @@ package shop
 
 import (
 	"net/mail"
+	"net/url"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/language"
 )
 
 // Limits on text, in bytes of UTF-8.
@@ -76,6 +79,28 @@ func validateEmail(email string) error {
 		return Invalid("email %q is not an address such as name@example.com", email)
 	}
 	return nil
+}
+
+// IsWebAddress reports whether text is an http or https URL with a host.
+func IsWebAddress(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && u.Hostname() != "" && (u.Scheme == "https" || u.Scheme == "http")
+}
+
+// validateLanguage accepts a tag such as de or zh-Hant, or none.
+func validateLanguage(tag string) error {
+	if tag == "" {
+		return nil
+	}
+	if _, err := language.Parse(tag); err != nil || len(tag) > 35 {
+		return Invalid("language %.40q is not a tag such as en or zh-Hant", tag)
+	}
+	return nil
+}
+
+// Excerpt makes text from elsewhere fit to be stored: valid UTF-8, and short.
+func Excerpt(text string, maxBytes int) string {
+	return strings.ToValidUTF8(text[:min(len(text), maxBytes)], "")
 }
 
 // validateIfSet validates an optional field.

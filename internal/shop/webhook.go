@@ -1,7 +1,6 @@
 package shop
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -64,7 +63,7 @@ func (a AddWebhook) Validate() error {
 	if err := requireLine("url", a.URL, MaxURLBytes); err != nil {
 		return err
 	}
-	if u, err := url.Parse(a.URL); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+	if !IsWebAddress(a.URL) {
 		return Invalid("url must be an address such as https://example.com/hooks")
 	}
 	for _, filter := range a.Events {

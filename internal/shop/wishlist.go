@@ -6,14 +6,9 @@ import (
 	"time"
 )
 
-const (
-	// MaxWishes is how many products a shopper can put on their wishlist. Signing
-	// in adds a guest's to it, up to twice as many.
-	MaxWishes = 250
-
-	// GuestWishlistLifetime is how long a guest's wishlist is kept after its last change.
-	GuestWishlistLifetime = 30 * 24 * time.Hour
-)
+// MaxWishes is how many products a shopper can put on their wishlist. Signing
+// in adds a guest's to it, up to twice as many.
+const MaxWishes = 250
 
 // A Wishlist is the products that a shopper has saved for later.
 type Wishlist struct {
@@ -51,7 +46,7 @@ func (o OnWishlist) save(book *Book, wishes []Wish) []Wish {
 	slices.SortFunc(wishes, func(a, b Wish) int { return cmp.Compare(b.ID, a.ID) })
 	list := &Wishlist{Shopper: o.Shopper, Wishes: wishes}
 	if o.Shopper.IsGuest() {
-		list.ExpiresAt = book.Now.Add(GuestWishlistLifetime)
+		list.ExpiresAt = book.Now.Add(GuestLifetime)
 	}
 	book.Wishlists.put(book, o.Shopper, list)
 	return wishes

@@ -29,13 +29,6 @@ func (db *DB) AccountByID(ctx context.Context, id shop.ID) (*shop.AccountRecord,
 	return firstRow(accounts.find(ctx, db, "WHERE id = ?", id))
 }
 
-func firstRow[V any](found []*V, err error) (*V, error) {
-	if len(found) == 0 {
-		return nil, err
-	}
-	return found[0], err
-}
-
 func lockIdentity(d *dialect, book *shop.Identity, lock access) []statement {
 	return slices.Concat(accounts.load(d, &book.Accounts, lock), lastRevocation.load(d, &book.LastRevocation, lock))
 }

@@ -21,10 +21,5 @@ func (db *DB) Answer(ctx context.Context, id shop.ID) (*shop.Answer, error) {
 
 // PruneAnswers deletes the outcomes of the requests made before a time.
 func (db *DB) PruneAnswers(ctx context.Context, before time.Time) error {
-	return db.prune(ctx, "answers", "id", int64(firstID(before)))
-}
-
-// MadeAt returns when an id was made.
-func MadeAt(id shop.ID) time.Time {
-	return time.UnixMilli(int64(id>>(sequenceBits+nodeBits)) + idEpoch).UTC()
+	return db.pruneMade(ctx, "answers", before)
 }

@@ -12,14 +12,6 @@ import (
 	"doorbuster/internal/shop"
 )
 
-// File is the path of a SQLite database, and empty on MySQL.
-func (db *DB) File() string {
-	if engine, ok := db.engine.(*sqliteEngine); ok {
-		return engine.path
-	}
-	return ""
-}
-
 // Backup writes one moment of a SQLite shop to a new file, while selling goes on.
 // The file gets its name only once it has been checked and is on disk. The audit
 // that is returned is of that file.

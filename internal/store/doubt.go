@@ -28,7 +28,7 @@ func (db *DB) Settle(doubt *Doubt) (committed bool, err error) {
 	}
 	verdict := plain("SELECT committed FROM batches WHERE started_at = ? AND nonce = ?", doubt.attempt.startedAt, doubt.attempt.nonce)
 	var stored *bool
-	if err := db.readThenWrite([]statement{verdict.scanning(&stored)}, nil); err != nil {
+	if err := db.readThenWrite(verdict.scanning(&stored), func() ([]statement, error) { return nil, nil }); err != nil {
 		return false, err
 	}
 	if stored == nil {

@@ -48,12 +48,6 @@ func (db *DB) ProductsAfter(ctx context.Context, after shop.Handle, limit int) (
 	if err != nil {
 		return nil, nil, err
 	}
-	var skus []shop.SKU
-	for _, product := range found {
-		for _, choice := range product.Choices {
-			skus = append(skus, choice.SKU)
-		}
-	}
-	bySKU, err := variants.getAll(ctx, db, skus)
+	bySKU, err := db.variantsOf(ctx, found)
 	return found, bySKU, err
 }

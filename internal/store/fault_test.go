@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io"
 	"testing"
+
+	"doorbuster/internal/shop"
 )
 
 // A cutEngine loses its connection during each commit.
@@ -25,8 +27,13 @@ func (cutSession) close() {}
 func TestWriteOutsideABatchIsUnsettledOnceCommitIsSent(t *testing.T) {
 	for _, sent := range []bool{false, true} {
 		db := &DB{engine: &cutEngine{sent: sent}}
-		if fault, ok := errors.AsType[*Fault](db.write()); !ok || fault.Unsettled != sent {
-			t.Errorf("with COMMIT sent = %v, the fault is %#v", sent, fault)
+		for name, err := range map[string]error{
+			"a plain write":        db.write(),
+			"an edit of the staff": db.EditStaff(func(*shop.Staff) error { return nil }),
+		} {
+			if fault, ok := errors.AsType[*Fault](err); !ok || fault.Unsettled != sent {
+				t.Errorf("%s, with COMMIT sent = %v: the fault is %#v", name, sent, fault)
+			}
 		}
 	}
 }

@@ -20,10 +20,10 @@ const (
 // id, the primary key refuses the second, and its batch is retried with new ones.
 func (db *DB) NewIDs() (func() shop.ID, error) {
 	var starts int
-	err := db.readThenWrite(
-		[]statement{plain("SELECT starts FROM profile WHERE id = 1" + db.forUpdate).scanning(&starts)},
-		[]statement{plain("UPDATE profile SET starts = starts + 1 WHERE id = 1")},
-	)
+	read := plain("SELECT starts FROM profile WHERE id = 1" + db.forUpdate).scanning(&starts)
+	err := db.readThenWrite(read, func() ([]statement, error) {
+		return []statement{plain("UPDATE profile SET starts = starts + 1 WHERE id = 1")}, nil
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -48,3 +48,8 @@ func (db *DB) NewIDs() (func() shop.ID, error) {
 
 // firstID is below the id of every row made at or after t.
 func firstID(t time.Time) shop.ID { return shop.ID(t.UnixMilli()-idEpoch) << (sequenceBits + nodeBits) }
+
+// MadeAt returns when an id was made.
+func MadeAt(id shop.ID) time.Time {
+	return time.UnixMilli(int64(id>>(sequenceBits+nodeBits)) + idEpoch).UTC()
+}

@@ -9,11 +9,6 @@ import (
 	"doorbuster/internal/shop"
 )
 
-// ProductsByHandle returns those of the products that exist, as last committed.
-func (db *DB) ProductsByHandle(ctx context.Context, handles []shop.Handle) (map[shop.Handle]*shop.Product, error) {
-	return products.getAll(ctx, db, handles)
-}
-
 // ChoicesOf returns the variants of each of the products that exist.
 func (db *DB) ChoicesOf(ctx context.Context, handles []shop.Handle) (map[shop.Handle][]shop.Choice, error) {
 	found := map[shop.Handle][]shop.Choice{}
@@ -40,10 +35,4 @@ func (db *DB) SoldAt(ctx context.Context, skus []shop.SKU, at time.Time) (map[sh
 func (db *DB) NewestOrder(ctx context.Context) (id shop.ID, err error) {
 	err = db.read(ctx, "SELECT COALESCE(MAX(id), 0) FROM orders", nil, func(rows *sql.Rows) error { return rows.Scan(&id) })
 	return id, err
-}
-
-// HasOneWriter reports whether a write shuts out those of all other processes, whatever their rows.
-func (db *DB) HasOneWriter() bool {
-	_, isSQLite := db.engine.(*sqliteEngine)
-	return isSQLite
 }

@@ -23,5 +23,5 @@ func (db *DB) Journal(ctx context.Context, after shop.ID, limit int) ([]*shop.Ch
 
 // PruneJournal deletes the changes made before a time.
 func (db *DB) PruneJournal(ctx context.Context, before time.Time) error {
-	return db.prune(ctx, "journal", "id", int64(firstID(before)))
+	return db.pruneMade(ctx, "journal", before)
 }

@@ -34,9 +34,5 @@ func (db *DB) DeleteKey(ctx context.Context, id shop.ID) error {
 
 // Key returns the operator key with a hash, or nil.
 func (db *DB) Key(ctx context.Context, hash shop.Digest) (*auth.Key, error) {
-	found, err := operatorKeys.find(ctx, db, "WHERE hash = ?", []byte(hash))
-	if len(found) == 0 {
-		return nil, err
-	}
-	return found[0], err
+	return firstRow(operatorKeys.find(ctx, db, "WHERE hash = ?", []byte(hash)))
 }

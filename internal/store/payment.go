@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"time"
 
 	"doorbuster/internal/shop"
 )
@@ -84,33 +83,5 @@ func (db *DB) Ledger(ctx context.Context, order shop.ID) (*shop.Ledger, error) {
 
 // PaymentByIntent returns the payment that a gateway knows under an id, or nil.
 func (db *DB) PaymentByIntent(ctx context.Context, intent string) (*shop.Payment, error) {
-	found, err := payments.find(ctx, db, "WHERE intent = ? LIMIT 1", intent)
-	if len(found) == 0 {
-		return nil, err
-	}
-	return found[0], err
-}
-
-// TakeTurn books the next free stretch of time in a leaky bucket, and returns when it starts.
-func (db *DB) TakeTurn(bucket string, length time.Duration) (time.Time, error) {
-	// No queue is this long: a node whose clock is ahead must not stop the others for as long as it is wrong.
-	const longestQueue = time.Minute
-
-	session, err := db.engine.begin()
-	if err != nil {
-		return time.Time{}, db.fault(err)
-	}
-	defer session.close()
-	var start time.Time
-	read := plain("SELECT free_at FROM paces WHERE bucket = ?"+db.forUpdate, bucket).scanning(millis{&start})
-	if err := session.query([]statement{read}); err != nil {
-		return time.Time{}, db.fault(err)
-	}
-	if now := time.Now(); start.Before(now) || start.Sub(now) > longestQueue {
-		start = now
-	}
-	_, err = session.commit([]statement{
-		plain("INSERT INTO paces (bucket, free_at) VALUES (?, ?)"+db.orReplace([]string{"free_at"}), bucket, start.Add(length).UnixMilli()),
-	})
-	return start, db.fault(err)
+	return firstRow(payments.find(ctx, db, "WHERE intent = ? LIMIT 1", intent))
 }

@@ -25,18 +25,12 @@ func (db *DB) ProductsAt(ctx context.Context, places []Place) (map[shop.Handle]*
 	for i, place := range places {
 		handles[i] = place.Handle
 	}
-	return db.ProductsByHandle(ctx, handles)
+	return products.getAll(ctx, db, handles)
 }
 
 // Listings joins products to their variants as last committed.
 func (db *DB) Listings(ctx context.Context, found []*shop.Product) ([]shop.Listing, error) {
-	var skus []shop.SKU
-	for _, product := range found {
-		for _, choice := range product.Choices {
-			skus = append(skus, choice.SKU)
-		}
-	}
-	bySKU, err := variants.getAll(ctx, db, skus)
+	bySKU, err := db.variantsOf(ctx, found)
 	if err != nil {
 		return nil, err
 	}

@@ -13,12 +13,17 @@ const pruneStep = 1000
 
 // PruneReceipts deletes the receipts made before a time.
 func (db *DB) PruneReceipts(ctx context.Context, before time.Time) error {
-	return db.prune(ctx, "receipts", "id", int64(firstID(before)))
+	return db.pruneMade(ctx, "receipts", before)
 }
 
 // PruneBatches deletes the records of commits attempted before a time.
 func (db *DB) PruneBatches(ctx context.Context, before time.Time) error {
 	return db.prune(ctx, "batches", "started_at", before.UnixMilli())
+}
+
+// pruneMade deletes the rows whose id was made before a time.
+func (db *DB) pruneMade(ctx context.Context, table string, before time.Time) error {
+	return db.prune(ctx, table, "id", int64(firstID(before)))
 }
 
 // prune deletes the rows whose primary key starts with a value below limit.

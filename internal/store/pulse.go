@@ -29,7 +29,7 @@ func (db *DB) Pulses(ctx context.Context, since time.Time) ([]*shop.Pulse, error
 // PrunePulses deletes the pulses and takings that the live view no longer shows.
 func (db *DB) PrunePulses(ctx context.Context, before time.Time) error {
 	return cmp.Or(
-		db.prune(ctx, "pulses", "id", int64(firstID(before))),
+		db.pruneMade(ctx, "pulses", before),
 		db.prune(ctx, "takings", "began_at", before.Add(-48*time.Hour).UnixMilli()),
 	)
 }

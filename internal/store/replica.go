@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 )
@@ -24,14 +22,6 @@ type rotation struct {
 	turn     atomic.Uint64
 	stop     context.CancelFunc
 	watching sync.WaitGroup
-}
-
-// ShortName is the database's name without its hosts, which nodes may spell differently.
-func (db *DB) ShortName() string {
-	if IsMySQL(db.Name) {
-		return path.Base(db.Name)
-	}
-	return filepath.Base(db.Name)
 }
 
 // UseReplicas lets [Offload] read from replicas, and must follow UseBreakers.

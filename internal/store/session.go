@@ -51,8 +51,7 @@ func (db *DB) RevocationsAfter(ctx context.Context, after shop.ID, limit int) ([
 
 // PruneSessions deletes the sessions and the revocations made before a time.
 func (db *DB) PruneSessions(ctx context.Context, before time.Time) error {
-	limit := int64(firstID(before))
-	return cmp.Or(db.prune(ctx, "sessions", "id", limit), db.prune(ctx, "revocations", "id", limit))
+	return cmp.Or(db.pruneMade(ctx, "sessions", before), db.pruneMade(ctx, "revocations", before))
 }
 
 // Signer returns the secret that signs shoppers' tokens, choosing it if the shop has none.

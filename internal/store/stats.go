@@ -8,12 +8,6 @@ import (
 	"doorbuster/internal/shop"
 )
 
-// LimitReaders sets how many connections reads may use at once.
-func (db *DB) LimitReaders(connections int) {
-	db.readers.SetMaxOpenConns(connections)
-	db.readers.SetMaxIdleConns(connections)
-}
-
 // Pools returns the state of each pool of connections. SQLite's one writer is no pool.
 func (db *DB) Pools() map[string]sql.DBStats {
 	pools := map[string]sql.DBStats{"reads": db.readers.Stats()}

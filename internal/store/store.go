@@ -8,6 +8,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"path"
+	"path/filepath"
 	"strings"
 
 	"doorbuster/internal/guard"
@@ -101,6 +103,31 @@ func openUnmigrated(ctx context.Context, name string, create bool) (*DB, error) 
 	}
 }
 
+// ShortName is the database's name without its hosts, which nodes may spell differently.
+func (db *DB) ShortName() string {
+	if IsMySQL(db.Name) {
+		return path.Base(db.Name)
+	}
+	return filepath.Base(db.Name)
+}
+
+// File is the path of a SQLite database, and empty on MySQL.
+func (db *DB) File() string {
+	if engine, ok := db.engine.(*sqliteEngine); ok {
+		return engine.path
+	}
+	return ""
+}
+
+// HasOneWriter reports whether a write shuts out those of all other processes, whatever their rows.
+func (db *DB) HasOneWriter() bool { return db.File() != "" }
+
+// LimitReaders sets how many connections reads may use at once.
+func (db *DB) LimitReaders(connections int) {
+	db.readers.SetMaxOpenConns(connections)
+	db.readers.SetMaxIdleConns(connections)
+}
+
 // Close closes every connection.
 func (db *DB) Close() error {
 	return errors.Join(db.rotation.close(), db.readers.Close(), db.engine.close())
@@ -116,11 +143,32 @@ func (db *DB) read(ctx context.Context, query string, args []any, scan func(*sql
 	return db.fault(each(ctx, db.readers, query, args, scan))
 }
 
+func firstRow[V any](found []*V, err error) (*V, error) {
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], err
+}
+
 // write runs statements as a transaction of their own. It is for rows that no
 // rule depends on: everything else is changed by a command.
-func (db *DB) write(script ...statement) error { return db.readThenWrite(nil, script) }
+func (db *DB) write(script ...statement) error {
+	return db.transact(func(session) ([]statement, error) { return script, nil })
+}
 
-func (db *DB) readThenWrite(reads, writes []statement) error {
+// readThenWrite runs a query, and then in the same transaction whatever decide
+// makes of it. An error from decide is returned as it is, and nothing is written.
+func (db *DB) readThenWrite(read statement, decide func() ([]statement, error)) error {
+	return db.transact(func(s session) ([]statement, error) {
+		if err := s.query([]statement{read}); err != nil {
+			return nil, db.fault(err)
+		}
+		return decide()
+	})
+}
+
+// transact is the one way to commit outside a batch.
+func (db *DB) transact(prepare func(session) ([]statement, error)) error {
 	if db.breaker.Failing() {
 		return db.fault(guard.ErrOpen)
 	}
@@ -129,8 +177,9 @@ func (db *DB) readThenWrite(reads, writes []statement) error {
 		return db.fault(err)
 	}
 	defer session.close()
-	if err := session.query(reads); err != nil {
-		return db.fault(err)
+	writes, err := prepare(session)
+	if err != nil {
+		return err
 	}
 	sent, err := session.commit(writes)
 	if err == nil {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"math"
@@ -51,10 +52,7 @@ func (db *DB) DueTasks(ctx context.Context, kind shop.TaskKind, now time.Time, l
 // Attention returns up to limit items that need attention, newest first,
 // starting after the given id if that is not zero.
 func (db *DB) Attention(ctx context.Context, after shop.ID, limit int) ([]*shop.Attention, error) {
-	if after == 0 {
-		after = math.MaxInt64
-	}
-	return attention.find(ctx, db, "WHERE id < ? ORDER BY id DESC LIMIT ?", after, limit)
+	return attention.find(ctx, db, "WHERE id < ? ORDER BY id DESC LIMIT ?", cmp.Or(after, math.MaxInt64), limit)
 }
 
 // bells wakes this process's workers, so that they need not wait for their next poll.

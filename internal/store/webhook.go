@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"time"
@@ -47,13 +48,10 @@ func (db *DB) LogDeliveries(log []*shop.Delivery) error {
 // Deliveries returns up to limit of a webhook's deliveries, newest first,
 // starting after the given id if that is not zero.
 func (db *DB) Deliveries(ctx context.Context, webhook, after shop.ID, limit int) ([]*shop.Delivery, error) {
-	if after == 0 {
-		after = math.MaxInt64
-	}
-	return deliveries.find(ctx, db, "WHERE webhook_id = ? AND id < ? ORDER BY id DESC LIMIT ?", webhook, after, limit)
+	return deliveries.find(ctx, db, "WHERE webhook_id = ? AND id < ? ORDER BY id DESC LIMIT ?", webhook, cmp.Or(after, math.MaxInt64), limit)
 }
 
 // PruneDeliveries deletes the log of deliveries made before a time.
 func (db *DB) PruneDeliveries(ctx context.Context, before time.Time) error {
-	return db.prune(ctx, "deliveries", "id", int64(firstID(before)))
+	return db.pruneMade(ctx, "deliveries", before)
 }

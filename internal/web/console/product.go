@@ -107,7 +107,7 @@ func (c *console) saveProduct(v *visit) (done, error) {
 	if v.subject() == "" {
 		result.what, err = "Added the product "+title, failure(c.app.CreateProduct(v, &v.Request, draft))
 	} else {
-		err = failure(c.app.EditProductOnce(v, &v.Request, draft))
+		err = failure(c.app.EditProduct(v, &v.Request, draft))
 	}
 	return either(err == nil, result, done{}), err
 }
@@ -194,7 +194,7 @@ func (c *console) editImages(v *visit, verb string, change func([]shop.Image) []
 		return done{}, err
 	}
 	edit := shop.ProductEdit{Images: new(change(slices.Clone(product.Images)))}
-	return did(failure(c.app.EditProduct(v, shop.ProductDraft{Handle: product.Handle, ProductEdit: edit})), verb+" "+product.Title)
+	return did(failure(c.app.EditProduct(v, &app.Request{Caller: v.Caller}, shop.ProductDraft{Handle: product.Handle, ProductEdit: edit})), verb+" "+product.Title)
 }
 
 func (c *console) addStock(v *visit) (done, error) {

@@ -22,11 +22,10 @@ var (
 	noticeCookie  = web.Cookie{Name: "console_notice", Path: home, MaxAge: time.Minute}
 )
 
-// A Staff recognises operators' browsers, which a crowd at the same address must not get throttled.
-type Staff struct{ App *app.App }
-
-// Exempt reports whether a request carries an operator's session.
-func (s Staff) Exempt(r *http.Request) bool { return s.App.IsConsoleToken(sessionCookie.Get(r)) }
+// Recognises returns what tells operators' browsers, which a crowd at the same address must not get throttled.
+func Recognises(shopApp *app.App) func(*http.Request) bool {
+	return func(r *http.Request) bool { return shopApp.IsConsoleToken(sessionCookie.Get(r)) }
+}
 
 // A visit is one request for a page.
 type visit struct {

@@ -8,7 +8,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"doorbuster/internal/app"
+	"doorbuster/internal/locale"
 	"doorbuster/internal/shop"
 )
 
@@ -95,7 +95,7 @@ func cartPage(p page, cart shop.Cart, lines []line, why note) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = sums([]app.Sum{{Label: p.T("sum.subtotal"), Amount: p.money(cart.Total), Total: true}}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = sums([]locale.Sum{{Label: p.T("sum.subtotal"), Amount: p.money(cart.Total), Total: true}}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -522,7 +522,7 @@ func items(p page, lines []line) templ.Component {
 	})
 }
 
-func sums(all []app.Sum) templ.Component {
+func sums(all []locale.Sum) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"doorbuster/internal/shop"
 )
@@ -18,6 +19,24 @@ var variants = table[shop.SKU, shop.Variant]{
 // Variant returns a variant as last committed.
 func (db *DB) Variant(ctx context.Context, sku shop.SKU) (*shop.Variant, error) {
 	return variants.get(ctx, db, sku, shop.NoVariant(sku))
+}
+
+// variantsOf returns every variant of some products.
+func (db *DB) variantsOf(ctx context.Context, found []*shop.Product) (map[shop.SKU]*shop.Variant, error) {
+	var skus []shop.SKU
+	for _, product := range found {
+		for _, choice := range product.Choices {
+			skus = append(skus, choice.SKU)
+		}
+	}
+	return variants.getAll(ctx, db, skus)
+}
+
+// ProductsOf returns the handle of the product of each variant that exists.
+func (db *DB) ProductsOf(ctx context.Context, skus []shop.SKU) (map[shop.SKU]shop.Handle, error) {
+	handles := make(map[shop.SKU]shop.Handle, len(skus))
+	unique := slices.Compact(slices.Sorted(slices.Values(skus)))
+	return handles, db.readList(ctx, variants.selectIn(unique, func(v *shop.Variant) { handles[v.SKU] = v.Product }))
 }
 
 // VariantsBySKU returns those of some variants that exist.

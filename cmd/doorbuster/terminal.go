@@ -2,12 +2,22 @@ package main
 
 import (
 	"fmt"
+	"log/slog"
 	"os"
 	"sync/atomic"
+	"text/tabwriter"
 	"time"
 
 	"golang.org/x/term"
 )
+
+// warnings is the log of a subcommand that talks to a person.
+func warnings() *slog.Logger {
+	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+}
+
+// newTable lines up tab-separated columns on standard output. Flush must follow.
+func newTable() *tabwriter.Writer { return tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0) }
 
 // A progress keeps one line of a terminal up to date, once the work has proved long.
 type progress struct {

@@ -1,4 +1,4 @@
-package app
+package catalog
 
 import (
 	"context"
@@ -39,12 +39,11 @@ type View[T any] struct {
 // A viewKey names a view or a shelf. The version makes an edit leave every
 // older entry behind, so nothing needs evicting and a slow load cannot put a stale one back.
 type viewKey struct {
-	version int64
-	shop.ProductFilter
-	handle shop.Handle
-	after  string
-	limit  int // zero for the one product that handle names
-	plain  bool
+	Edition
+	search, category string
+	handle           shop.Handle
+	after            string
+	limit            int // zero for the one product that handle names
 }
 
 // views caches one kind of view.
@@ -73,7 +72,7 @@ func (v *views[T]) get(ctx context.Context, key viewKey) (*View[T], error) {
 
 func (v *views[T]) load(ctx context.Context, key viewKey) (*View[T], error) {
 	spareKey := key
-	spareKey.plain = false // either version is better than none
+	spareKey.Plain = false // either version is better than none
 	spare, hasSpare := v.spares.GetIfPresent(spareKey)
 	if hasSpare {
 		var cancel context.CancelFunc

@@ -19,20 +19,10 @@ func (s singleton[T]) get(ctx context.Context, db *DB) (*T, error) {
 
 // edit changes the row under its lock, and commits the statements of also with it. It goes by no lane, so no queue delays it.
 func (s singleton[T]) edit(db *DB, change func(*T) error, also ...statement) error {
-	session, err := db.engine.begin()
-	if err != nil {
-		return db.fault(err)
-	}
-	defer session.close()
 	value := new(T)
-	if err := session.query([]statement{plain(selectDocument+db.forUpdate, int64(s)).scanning(asJSON(value))}); err != nil {
-		return db.fault(err)
-	}
-	if err := change(value); err != nil {
-		return err
-	}
-	_, err = session.commit(append(also, plain("UPDATE documents SET content = ? WHERE id = ?", asJSON(value), int64(s))))
-	return db.fault(err)
+	return db.readThenWrite(plain(selectDocument+db.forUpdate, int64(s)).scanning(asJSON(value)), func() ([]statement, error) {
+		return append(also, plain("UPDATE documents SET content = ? WHERE id = ?", asJSON(value), int64(s))), change(value)
+	})
 }
 
 const staff singleton[shop.Staff] = 1

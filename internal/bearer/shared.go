@@ -1,4 +1,4 @@
-package app
+package bearer
 
 import (
 	"context"
@@ -9,9 +9,9 @@ import (
 	"doorbuster/internal/shop"
 )
 
-// A sharedStanding is a standing as nodes pass it to each other. Nothing evicts
+// A sharedLookup is a lookup as nodes pass it to each other. Nothing evicts
 // one: each node knows from its own polling which are out of date.
-type sharedStanding struct {
+type sharedLookup struct {
 	Caller  auth.Caller
 	Subject shop.Digest
 	Through shop.ID // it was read after this revocation, and all before, were committed
@@ -38,20 +38,20 @@ func (l *revocationLog) add(revocation *shop.Revocation) {
 }
 
 // fetch is load by way of the shared cache. It is only for a node whose polling is up to date.
-func (s *sessions) fetch(ctx context.Context, kind auth.TokenKind, token shop.Digest) (standing, error) {
-	asOf := s.changes.Now()
-	usable := func(found sharedStanding) bool {
-		return !s.revokedAfter(found.Through, token) && !s.revokedAfter(found.Through, found.Subject)
+func (t *Tokens) fetch(ctx context.Context, kind auth.TokenKind, token shop.Digest) (lookup, error) {
+	asOf := t.changes.Now()
+	usable := func(found sharedLookup) bool {
+		return !t.revokedAfter(found.Through, token) && !t.revokedAfter(found.Through, found.Subject)
 	}
-	found, err := s.shared.Get(string(token), usable, func() (sharedStanding, error) {
-		through := shop.ID(s.revoked.last.Load())
-		loaded, err := s.load(ctx, kind, token)
-		return sharedStanding{Caller: loaded.caller, Subject: loaded.subject, Through: through}, err
+	found, err := t.shared.Get(string(token), usable, func() (sharedLookup, error) {
+		through := shop.ID(t.revoked.last.Load())
+		loaded, err := t.load(ctx, kind, token)
+		return sharedLookup{Caller: loaded.caller, Subject: loaded.subject, Through: through}, err
 	})
-	return standing{caller: found.Caller, subject: found.Subject, asOf: asOf}, err
+	return lookup{caller: found.Caller, subject: found.Subject, asOf: asOf}, err
 }
 
 // revokedAfter is true of every subject that this node knows to have been revoked since, and of few others.
-func (s *sessions) revokedAfter(revocation shop.ID, subject shop.Digest) bool {
-	return s.changes.Since(s.revoked.polledFrom.Load(), subject) || s.revoked.of(subject).Load() > int64(revocation)
+func (t *Tokens) revokedAfter(revocation shop.ID, subject shop.Digest) bool {
+	return t.changes.Since(t.revoked.polledFrom.Load(), subject) || t.revoked.of(subject).Load() > int64(revocation)
 }

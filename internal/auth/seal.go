@@ -13,6 +13,7 @@ const (
 	OrderPage    Purpose = "ord_"
 	PaymentPage  Purpose = "pay_"
 	AsyncRequest Purpose = "req_"
+	keySecret    Purpose = "key_"
 )
 
 // Seal returns text for a URL that only this shop could have made for a subject.

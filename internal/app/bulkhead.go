@@ -15,10 +15,6 @@ const (
 	maxConnections = 1000
 )
 
-func laneNames() []string {
-	return []string{"inventory", "orders", "payments", "upkeep", "carts", "tasks", "answers", "accounts", "queues"}
-}
-
 // Bulkheads say how much each lane may take, by its name. What is not given has its default.
 type Bulkheads struct {
 	Queues      map[string]int // commands that may wait
@@ -38,7 +34,7 @@ func NewSharedQueues(places int) (SharedQueues, error) {
 		return nil, shop.Invalid("--shared-queue must be from 2 to %d, not %d", maxQueue, places)
 	}
 	shared := SharedQueues{}
-	for _, name := range laneNames() {
+	for _, name := range LaneNames() {
 		shared[name] = commit.NewPool(places)
 	}
 	return shared, nil
@@ -53,8 +49,8 @@ func (b Bulkheads) validate() error {
 
 func validateByLane(flag string, values map[string]int, least, most int) error {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if !slices.Contains(laneNames(), name) {
-			return shop.Invalid("%s: there is no lane %q; the lanes are %s", flag, name, strings.Join(laneNames(), ", "))
+		if !slices.Contains(LaneNames(), name) {
+			return shop.Invalid("%s: there is no lane %q; the lanes are %s", flag, name, strings.Join(LaneNames(), ", "))
 		}
 		if values[name] < least || values[name] > most {
 			return shop.Invalid("%s: %s must be from %d to %d, not %d", flag, name, least, most, values[name])
@@ -63,13 +59,13 @@ func validateByLane(flag string, values map[string]int, least, most int) error {
 	return nil
 }
 
-func (b Bulkheads) limits(lane string) commit.Limits {
+func (b Bulkheads) limits(lane string, selfPaced bool) commit.Limits {
 	limits := commit.DefaultLimits()
 	limits.Queue = cmp.Or(b.Queues[lane], limits.Queue)
 	limits.QueueBytes = max(limits.QueueBytes, int64(limits.Queue)*shop.SmallCommand)
 	limits.Connections = cmp.Or(b.Connections[lane], limits.Connections)
-	if lane == "upkeep" || lane == "tasks" || lane == "answers" {
-		limits.Target = 0 // their work paces itself, and refusing it would only make more
+	if selfPaced {
+		limits.Target = 0
 	} else {
 		limits.Shared = b.Shared[lane]
 	}

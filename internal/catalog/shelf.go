@@ -1,10 +1,12 @@
-package app
+package catalog
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
+	"doorbuster/internal/paging"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
 )
@@ -24,11 +26,35 @@ type shelf struct {
 }
 
 // shelf is the one way from this process's caches to the products table.
-func (c *catalog) shelf(ctx context.Context, key viewKey) (*shelf, error) {
+func (c *Catalog) shelf(ctx context.Context, key viewKey) (*shelf, error) {
 	return c.shelves.Get(ctx, key, c.fetchShelf)
 }
 
-func (c *catalog) loadShelf(ctx context.Context, key viewKey) (*shelf, error) {
+// A sharedShelf is a shelf as nodes pass it to each other.
+type sharedShelf struct {
+	Shelf   shelf
+	Missing bool // the key's handle names no product
+}
+
+// fetchShelf takes a shelf that some node has loaded, or else loads it for all.
+func (c *Catalog) fetchShelf(ctx context.Context, key viewKey) (*shelf, error) {
+	found, err := c.shared.Get(fmt.Sprintf("%#v", key), nil, func() (sharedShelf, error) {
+		loaded, err := c.loadShelf(ctx, key)
+		switch {
+		case shop.CodeOf(err) == shop.CodeNotFound:
+			return sharedShelf{Missing: true}, nil
+		case err != nil:
+			return sharedShelf{}, err
+		}
+		return sharedShelf{Shelf: *loaded}, nil
+	})
+	if found.Missing {
+		return nil, shop.NoProduct(key.handle)
+	}
+	return &found.Shelf, err
+}
+
+func (c *Catalog) loadShelf(ctx context.Context, key viewKey) (*shelf, error) {
 	if key.handle == "" {
 		return c.loadList(ctx, key)
 	}
@@ -48,12 +74,12 @@ func (c *catalog) loadShelf(ctx context.Context, key viewKey) (*shelf, error) {
 	return shelve(ctx, c.db, related, shop.Active, key.limit, nil)
 }
 
-func (c *catalog) loadList(ctx context.Context, key viewKey) (*shelf, error) {
-	after, err := decodeCursor(key.after, 3)
+func (c *Catalog) loadList(ctx context.Context, key viewKey) (*shelf, error) {
+	after, err := paging.Decode(key.after, 3)
 	if err != nil {
 		return nil, err
 	}
-	if key.Search != "" {
+	if key.search != "" {
 		select {
 		case c.searching <- struct{}{}:
 			defer func() { <-c.searching }()
@@ -61,13 +87,14 @@ func (c *catalog) loadList(ctx context.Context, key viewKey) (*shelf, error) {
 			return nil, shop.Refuse(shop.CodeBusy, "too many searches are waiting; try again in a moment")
 		}
 	}
+	filter := shop.ProductFilter{Search: key.search, Category: key.category, Status: key.Status}
 	return store.Offload(ctx, c.db, func(ctx context.Context, db *store.DB) (*shelf, error) {
-		places, err := db.Places(ctx, key.ProductFilter, store.Place{Lead: after[0], Term: after[1], Handle: shop.Handle(after[2])}, key.limit+1)
+		places, err := db.Places(ctx, filter, store.Place{Lead: after[0], Term: after[1], Handle: shop.Handle(after[2])}, key.limit+1)
 		if err != nil {
 			return nil, err
 		}
 		return shelve(ctx, db, places, key.Status, key.limit, func(i int) string {
-			return encodeCursor(places[i].Lead, places[i].Term, string(places[i].Handle))
+			return paging.Encode(places[i].Lead, places[i].Term, string(places[i].Handle))
 		})
 	})
 }

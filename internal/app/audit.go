@@ -1,0 +1,21 @@
+package app
+
+import (
+	"context"
+
+	"doorbuster/internal/shop"
+	"doorbuster/internal/store"
+)
+
+// An Audit is what the books hold, and where they disagree.
+type Audit = store.Audit
+
+// Audit checks that every count and sum agrees.
+func (a *App) Audit(ctx context.Context) (Audit, error) {
+	// One at a time: an audit reads every order, and keeps a connection meanwhile.
+	if !a.auditing.TryLock() {
+		return Audit{}, shop.Refuse(shop.CodeBusy, "an audit is already running")
+	}
+	defer a.auditing.Unlock()
+	return a.db.Audit(ctx)
+}

@@ -53,7 +53,7 @@ func (c *rehearseCmd) plan() rehearse.Plan {
 func (c *rehearseCmd) onDeployment(ctx context.Context) error {
 	address, err := url.Parse(c.URL)
 	switch {
-	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
+	case err != nil || !shop.IsWebAddress(c.URL):
 		return errors.New("--url must be an address such as https://staging.example.com")
 	case c.APIKey == "":
 		return errors.New("--url needs an admin key of that shop in DOORBUSTER_API_KEY")

@@ -13,12 +13,10 @@ import (
 	"doorbuster/internal/app"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/telemetry"
+	"doorbuster/internal/web"
 )
 
-const (
-	problemType  = "application/problem+json"
-	codeInternal = shop.Code("internal")
-)
+const problemType = "application/problem+json"
 
 // A Problem is an error response, as in RFC 9457.
 type Problem struct {
@@ -39,32 +37,8 @@ func (p *Problem) GetStatus() int { return p.Status }
 // ContentType implements [huma.ContentTypeFilter].
 func (p *Problem) ContentType(string) string { return problemType }
 
-// StatusOf is the HTTP status of a refusal.
-func StatusOf(code shop.Code) int {
-	switch code {
-	case shop.CodeInvalid, shop.CodeKeyReused:
-		return http.StatusUnprocessableEntity
-	case shop.CodeUnauthorized:
-		return http.StatusUnauthorized
-	case shop.CodeForbidden, shop.CodeNotAdmitted:
-		return http.StatusForbidden
-	case shop.CodeNotFound:
-		return http.StatusNotFound
-	case shop.CodeTooLarge:
-		return http.StatusRequestEntityTooLarge
-	case shop.CodeThrottled:
-		return http.StatusTooManyRequests
-	case shop.CodeBusy, shop.CodeUnavailable, shop.CodeSwitchedOff, shop.CodeOutcomeUnknown:
-		return http.StatusServiceUnavailable
-	case codeInternal:
-		return http.StatusInternalServerError
-	default:
-		return http.StatusConflict
-	}
-}
-
 func problemOf(refusal *shop.Error) *Problem {
-	status := StatusOf(refusal.Code)
+	status := web.StatusOf(refusal.Code)
 	return &Problem{Title: http.StatusText(status), Status: status, Code: refusal.Code, Detail: refusal.Message, Facts: refusal.Facts}
 }
 
@@ -78,7 +52,7 @@ func (s *server) problem(w http.ResponseWriter, r *http.Request, err error) *Pro
 		refusal = shop.Refuse(shop.CodeUnavailable, "the request was abandoned before it ran")
 	default:
 		s.log.ErrorContext(r.Context(), "request failed", "route", r.Pattern, "error", err)
-		refusal = shop.Refuse(codeInternal, "something went wrong on the server; its log has the cause")
+		refusal = shop.Refuse(shop.CodeInternal, "something went wrong on the server; its log has the cause")
 	}
 	s.app.CountProblem(refusal.Code)
 	return prepare(w, r, refusal)

@@ -69,7 +69,7 @@ func (a *App) reportResults(s *telemetry.Scrape) {
 	for result, n := range a.results.deductions.read(usual...) {
 		s.With("result", string(result)).Counter("deductions_total", "Attempts to deduct stock: ok, replayed, or the refusal's code.", float64(n))
 	}
-	for code, n := range a.results.problems.read(resultInternal, shop.CodeOutcomeUnknown, shop.CodeBusy, shop.CodeUnavailable, shop.CodeThrottled) {
+	for code, n := range a.results.problems.read(shop.CodeInternal, shop.CodeOutcomeUnknown, shop.CodeBusy, shop.CodeUnavailable, shop.CodeThrottled) {
 		s.With("code", string(code)).Counter("problems_total", "The API's error answers.", float64(n))
 	}
 }

@@ -13,7 +13,6 @@ import (
 const (
 	resultOK       shop.Code = "ok"
 	resultReplayed shop.Code = "replayed"
-	resultInternal shop.Code = "internal"
 )
 
 // results counts this node's answers, for the metrics.
@@ -46,7 +45,7 @@ func (c *counter) count(r *Request, err error) {
 	case errors.Is(err, context.Canceled):
 		c.add(shop.CodeUnavailable)
 	default:
-		c.add(resultInternal)
+		c.add(shop.CodeInternal)
 	}
 }
 

@@ -85,10 +85,10 @@ func (a *App) startThrottles(ctx context.Context) {
 	if a.redis == nil {
 		return
 	}
-	tallies := cluster.NewTallies(a.redis)
+	counts := cluster.NewThrottleCounts(a.redis)
 	a.every(ctx, shareEvery, "share throttles", func(context.Context) error {
 		for _, throttle := range a.throttles.all() {
-			_ = throttle.Share(tallies.Add) // the breaker tells of it, and each node goes on counting alone
+			_ = throttle.Share(counts.Add) // the breaker tells of it, and each node goes on counting alone
 		}
 		return nil
 	})

@@ -1,6 +1,6 @@
-// Package cluster holds what a shop's nodes share through Redis: locks and a
-// cache. Nothing here decides anything. Each use has a short deadline and a way
-// to go on in this process alone, which is also how a shop without Redis runs.
+// Package cluster owns what a shop's nodes share through Redis: locks, a cache and
+// the throttles' counts. Nothing here decides anything. Each use has a short deadline
+// and a way to go on in this process alone, which is also how a shop without Redis runs.
 package cluster
 
 import (

@@ -1,4 +1,4 @@
-// Package guard holds what keeps a shop selling when it is flooded or a
+// Package guard owns what keeps a shop selling when it is flooded or a
 // dependency is sick: throttles, breakers, and the adaptive limit of a lane.
 // Each is a small state machine that knows nothing of what it guards.
 package guard

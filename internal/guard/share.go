@@ -30,7 +30,7 @@ func (t *Throttle) Share(add func(throttle string, uses []Use) ([]Total, error))
 	}
 	for i, total := range totals {
 		now, s := time.Since(t.born), t.lock(uses[i].Key)
-		known, found := s.tallies[uses[i].Key]
+		known, found := s.usages[uses[i].Key]
 		if t.window {
 			known.until, known.count = now+total.Left, max(known.count, int32(min(total.Count, maxCount))+known.unshared)
 		} else {
@@ -39,7 +39,7 @@ func (t *Throttle) Share(add func(throttle string, uses []Use) ([]Total, error))
 		if !found {
 			s.makeRoom(now)
 		}
-		s.tallies[uses[i].Key] = known
+		s.usages[uses[i].Key] = known
 		s.mu.Unlock()
 	}
 	return nil
@@ -50,7 +50,7 @@ func (t *Throttle) unshared() (uses []Use) {
 		s := &t.shards[i]
 		s.mu.Lock()
 		for _, key := range s.toShare {
-			known := s.tallies[key]
+			known := s.usages[key]
 			if known.unshared == 0 {
 				continue
 			}
@@ -60,7 +60,7 @@ func (t *Throttle) unshared() (uses []Use) {
 				use.Start, use.Extend, use.Longest = 0, time.Duration(known.unshared)*t.each, 2*t.depth
 			}
 			known.unshared = 0
-			s.tallies[key], uses = known, append(uses, use)
+			s.usages[key], uses = known, append(uses, use)
 		}
 		s.toShare = s.toShare[:0]
 		s.mu.Unlock()

@@ -38,11 +38,11 @@ type Throttle struct {
 
 type shard struct {
 	mu      sync.Mutex
-	tallies map[Key]tally
+	usages  map[Key]usage
 	toShare []Key
 }
 
-type tally struct {
+type usage struct {
 	until           time.Duration // since born: when the bucket is full again, or the window ends
 	count, unshared int32
 }
@@ -71,8 +71,8 @@ func (t *Throttle) lock(key Key) *shard {
 	return s
 }
 
-// wait is how long a tally must wait for its next use.
-func (t *Throttle) wait(known tally, now time.Duration) time.Duration {
+// wait is how long a usage must wait for its next use.
+func (t *Throttle) wait(known usage, now time.Duration) time.Duration {
 	switch {
 	case !t.window:
 		return max(0, known.until-now+t.each-t.depth)
@@ -89,7 +89,7 @@ func (t *Throttle) Take(key Key) time.Duration {
 	}
 	now, s := time.Since(t.born), t.lock(key)
 	defer s.mu.Unlock()
-	known, found := s.tallies[key]
+	known, found := s.usages[key]
 	if wait := t.wait(known, now); wait > 0 {
 		t.refused.Add(1)
 		return wait
@@ -98,7 +98,7 @@ func (t *Throttle) Take(key Key) time.Duration {
 	case !t.window:
 		known.until = max(known.until, now) + t.each
 	case known.until <= now:
-		known = tally{until: now + t.rule.Period, count: 1}
+		known = usage{until: now + t.rule.Period, count: 1}
 	default:
 		known.count++
 	}
@@ -108,7 +108,7 @@ func (t *Throttle) Take(key Key) time.Duration {
 	if !found {
 		s.makeRoom(now)
 	}
-	s.tallies[key] = known
+	s.usages[key] = known
 	return 0
 }
 
@@ -119,7 +119,7 @@ func (t *Throttle) Check(key Key) time.Duration {
 	}
 	s := t.lock(key)
 	defer s.mu.Unlock()
-	wait := t.wait(s.tallies[key], time.Since(t.born))
+	wait := t.wait(s.usages[key], time.Since(t.born))
 	if wait > 0 {
 		t.refused.Add(1)
 	}
@@ -130,7 +130,7 @@ func (t *Throttle) Check(key Key) time.Duration {
 func (t *Throttle) Count(key Key) int {
 	s := t.lock(key)
 	defer s.mu.Unlock()
-	if known := s.tallies[key]; known.until > time.Since(t.born) {
+	if known := s.usages[key]; known.until > time.Since(t.born) {
 		return int(known.count)
 	}
 	return 0
@@ -138,16 +138,16 @@ func (t *Throttle) Count(key Key) int {
 
 // makeRoom forgets the lightest of a few keys, so that a flood of new ones does not free a heavy user.
 func (s *shard) makeRoom(now time.Duration) {
-	if s.tallies == nil {
-		s.tallies = map[Key]tally{}
+	if s.usages == nil {
+		s.usages = map[Key]usage{}
 	}
-	if len(s.tallies) < keysPerShard {
+	if len(s.usages) < keysPerShard {
 		return
 	}
 	var lightest Key
-	var least tally
+	var least usage
 	seen := 0
-	for key, known := range s.tallies {
+	for key, known := range s.usages {
 		if known.until <= now {
 			lightest = key
 			break
@@ -159,7 +159,7 @@ func (s *shard) makeRoom(now time.Duration) {
 			break
 		}
 	}
-	delete(s.tallies, lightest)
+	delete(s.usages, lightest)
 }
 
 // Sweep forgets the keys that have nothing against them.
@@ -167,9 +167,9 @@ func (t *Throttle) Sweep() {
 	for i := range t.shards {
 		s, now := &t.shards[i], time.Since(t.born)
 		s.mu.Lock()
-		for key, known := range s.tallies {
+		for key, known := range s.usages {
 			if known.until <= now {
-				delete(s.tallies, key)
+				delete(s.usages, key)
 			}
 		}
 		s.mu.Unlock()
@@ -188,7 +188,7 @@ func (t *Throttle) Stats() ThrottleStats {
 	stats := ThrottleStats{Name: t.name, Refused: t.refused.Load()}
 	for i := range t.shards {
 		t.shards[i].mu.Lock()
-		stats.Keys += len(t.shards[i].tallies)
+		stats.Keys += len(t.shards[i].usages)
 		t.shards[i].mu.Unlock()
 	}
 	return stats

@@ -5,24 +5,22 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 
 	"doorbuster/internal/shop"
 )
 
 // Books are what the shop holds of a sale, and where that is not what it should be.
 type Books struct {
-	Stock   stock
-	Orders  int
-	Unheard int // orders of buyers who left before the answer
+	Stock  stock
+	Orders int
 
 	// Differences are by promise. All are empty if the shop kept them.
 	Oversold, Told, Audit []string
 }
 
 // Differences lists every broken promise.
-func (b Books) Differences() (all []string) {
-	return append(append(append(all, b.Oversold...), b.Told...), b.Audit...)
-}
+func (b Books) Differences() []string { return slices.Concat(b.Oversold, b.Told, b.Audit) }
 
 type stock struct {
 	Available int `json:"available"`
@@ -113,8 +111,6 @@ func (s *Sale) compare(orders []storedOrder, counts stock) Books {
 		}
 		if b.soldOut() {
 			turnedAway++
-		} else if b.order() == 0 {
-			books.Unheard += len(stored)
 		}
 	}
 	for email, stored := range byEmail {

@@ -123,12 +123,10 @@ func (c *Client) send(ctx context.Context, request call, result any) error {
 		if refused, ok := errors.AsType[*refusal](err); ok {
 			wait += min(refused.retryAfter, c.Patience)
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(wait):
-			c.resent.Add(1)
+		if err := sleep(ctx, wait); err != nil {
+			return err
 		}
+		c.resent.Add(1)
 	}
 }
 
@@ -183,4 +181,13 @@ func (c *Client) attempt(ctx context.Context, call call, result any) error {
 		return nil
 	}
 	return json.Unmarshal(body, result)
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
 }

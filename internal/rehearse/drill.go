@@ -34,20 +34,18 @@ func (r Report) Drill(ctx context.Context, client *Client) error {
 	if err != nil {
 		return err
 	}
-	var guest struct {
-		Token string `json:"token"`
+	guest, err := client.newGuest(ctx)
+	if err != nil {
+		return err
 	}
 	var switches struct {
 		Items []shop.Switch `json:"items"`
 	}
-	if err := errors.Join(
-		client.send(ctx, client.post("/sessions", "", struct{}{}).as(""), &guest),
-		client.send(ctx, client.get("/switches"), &switches),
-	); err != nil {
+	if err := client.send(ctx, client.get("/switches"), &switches); err != nil {
 		return fmt.Errorf("prepare the drill: %w", err)
 	}
 
-	d, failed := drill{client: client, sku: sale.SKU, guest: guest.Token}, false
+	d, failed := drill{client: client, sku: sale.SKU, guest: guest}, false
 	mails, err := d.figure(ctx, "sends_mail")
 	if err != nil {
 		return err

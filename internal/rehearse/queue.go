@@ -25,7 +25,7 @@ func (q Queue) Play(ctx context.Context, client *Client) error {
 	crowd, ctx := errgroup.WithContext(ctx)
 	crowd.SetLimit(MaxConnections)
 	name := strings.ToLower(rand.Text()[:8])
-	for number := 0; number < q.Buyers && pause(ctx, q.Apart) == nil; number++ {
+	for number := 0; number < q.Buyers && sleep(ctx, q.Apart) == nil; number++ {
 		crowd.Go(func() error { return q.visit(ctx, client, fmt.Sprintf("buyer-%d@crowd-%s.invalid", number, name)) })
 	}
 	return crowd.Wait()
@@ -48,7 +48,7 @@ func (q Queue) visit(ctx context.Context, client *Client, email string) error {
 		if place.State == shop.QueueSoldOut || place.State == shop.QueueEnded || place.State == shop.QueueLapsed {
 			return nil
 		}
-		if err := pause(ctx, time.Second+time.Duration(min(place.WaitSeconds, 20))*time.Second/2); err != nil {
+		if err := sleep(ctx, time.Second+time.Duration(min(place.WaitSeconds, 20))*time.Second/2); err != nil {
 			return err
 		}
 	}
@@ -62,20 +62,11 @@ func (q Queue) visit(ctx context.Context, client *Client, email string) error {
 		}
 		return fmt.Errorf("order: %w", err)
 	}
-	if err := pause(ctx, 4*time.Second); err != nil { // so that some units are seen to be held
+	if err := sleep(ctx, 4*time.Second); err != nil { // so that some units are seen to be held
 		return err
 	}
 	if err := client.pay(ctx, order.ID); !final(err) { // an operator may have cancelled it meanwhile
 		return err
 	}
 	return nil
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
 }

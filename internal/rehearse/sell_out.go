@@ -30,10 +30,8 @@ func (s *Sale) SellOut(ctx context.Context, left int) error {
 	s.Stock -= withdrawn
 
 	for s.turnedAway.Load() < int64(s.Connections) {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(20 * time.Millisecond):
+		if err := sleep(ctx, 20*time.Millisecond); err != nil {
+			return err
 		}
 	}
 	return nil

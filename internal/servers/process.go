@@ -111,6 +111,15 @@ func (p *Process) Kill() {
 	<-p.exited
 }
 
+// Listening is nil once something accepts connections at host:port.
+func Listening(ctx context.Context, address string) error {
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+	if err != nil {
+		return err
+	}
+	return conn.Close()
+}
+
 // freePort returns a loopback port that nothing was listening on a moment ago.
 func freePort() (string, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

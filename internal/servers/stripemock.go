@@ -43,13 +43,7 @@ func StartStripeMock(ctx context.Context) (*StripeMock, error) {
 	address := net.JoinHostPort("127.0.0.1", port)
 	// Unless both addresses are given, it listens on every interface.
 	argv := []string{program, "-http-addr", address, "-https-addr", "127.0.0.1:"}
-	process, err := start(ctx, dir, argv, func(ctx context.Context) error {
-		conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
-		if err != nil {
-			return err
-		}
-		return conn.Close()
-	})
+	process, err := start(ctx, dir, argv, func(ctx context.Context) error { return Listening(ctx, address) })
 	if err != nil {
 		return nil, err
 	}

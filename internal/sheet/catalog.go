@@ -136,8 +136,8 @@ func (c *Catalog) note(format string, args ...any) {
 	c.notes = append(c.notes, note{text: fmt.Sprintf(format, args...)})
 }
 
-// tally counts one more of what a note is about.
-func (c *Catalog) tally(text string) {
+// countNote counts one more of what a note is about.
+func (c *Catalog) countNote(text string) {
 	at := slices.IndexFunc(c.notes, func(n note) bool { return n.text == text })
 	if at < 0 {
 		at, c.notes = len(c.notes), append(c.notes, note{text: text})

@@ -97,7 +97,7 @@ func (c *Catalog) joinProducts(existing map[shop.Handle][]shop.Choice) {
 		}
 		if !p.whole && len(existing[p.Draft.Handle]) > 1 && p.Draft.ProductEdit != (shop.ProductEdit{}) {
 			p.Draft.ProductEdit = shop.ProductEdit{}
-			c.tally("Rows of which only price and stock are read, because their product has other variants")
+			c.countNote("Rows of which only price and stock are read, because their product has other variants")
 		}
 		into := first[p.Draft.Handle]
 		if into == nil {

@@ -29,7 +29,7 @@ func (c *Catalog) balance(p *Product, r row, f field) *int64 {
 
 func (c *Catalog) notNegative(count *int64) *int64 {
 	if count != nil && *count < 0 {
-		c.tally("Negative quantities, which are read as 0")
+		c.countNote("Negative quantities, which are read as 0")
 		return new(int64(0))
 	}
 	return count

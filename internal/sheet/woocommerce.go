@@ -55,7 +55,7 @@ func (w wooReader) readProduct(r row) {
 	case "variation":
 		return
 	case "grouped", "external":
-		w.tally("Grouped and external products, which are not stock and are left out")
+		w.countNote("Grouped and external products, which are not stock and are left out")
 		return
 	}
 	title := wooText(r, titleField)
@@ -135,7 +135,7 @@ func (w wooReader) readVariation(r row) {
 		return
 	}
 	if own := w.status(p, r); own != nil && *own != shop.Active && (p.Draft.Status == nil || *p.Draft.Status == shop.Active) {
-		w.tally("Variations that are switched off, and left out")
+		w.countNote("Variations that are switched off, and left out")
 		return
 	}
 
@@ -154,7 +154,7 @@ func (w wooReader) readVariation(r row) {
 			w.describe(p, r, optionNameField, shop.ProductEdit{Options: &parent.options})
 		}
 		if parent.open != nil {
-			w.tally(`Products with an attribute left at "any", which buyers cannot choose until each value has a variant`)
+			w.countNote(`Products with an attribute left at "any", which buyers cannot choose until each value has a variant`)
 		}
 	}
 	w.addImageList(p, r)
@@ -164,12 +164,12 @@ func (w wooReader) readVariation(r row) {
 func (w wooReader) addSellable(p *Product, r row, options []string) {
 	var stock *int64
 	if strings.EqualFold(r.text(quantityField), "parent") {
-		w.tally("Variations that share their parent's stock, and so are given no quantity")
+		w.countNote("Variations that share their parent's stock, and so are given no quantity")
 	} else {
 		stock = w.notNegative(w.balance(p, r, quantityField))
 	}
 	if r.text(salePriceField) != "" {
-		w.tally("Sale prices, which are left out in favour of the regular price")
+		w.countNote("Sale prices, which are left out in favour of the regular price")
 	}
 	w.addVariant(p, r, options, stock)
 }

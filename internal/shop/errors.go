@@ -29,6 +29,8 @@ const (
 	CodeUnavailable       Code = "unavailable"
 	CodeSwitchedOff       Code = "switched_off"
 	CodeOutcomeUnknown    Code = "outcome_unknown"
+	// CodeInternal is what is told of an error that is no refusal.
+	CodeInternal Code = "internal"
 )
 
 // An Error is a refusal whose message is safe to show to whoever asked. Any

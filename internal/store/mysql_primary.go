@@ -51,7 +51,7 @@ func follow(ctx context.Context, config *mysql.Config, hosts []string) (*followe
 
 	// Every host is heard before the first choice: a slower one may be a second primary.
 	for _, c := range f.candidates {
-		f.probing.Go(func() { c.standing = c.probe(ctx) })
+		f.probing.Go(func() { c.fitness = c.probe(ctx) })
 	}
 	f.probing.Wait()
 	f.elect()
@@ -74,7 +74,7 @@ func (f *follower) watch(ctx context.Context, c *candidate) {
 			return
 		}
 		f.mu.Lock()
-		c.standing = latest
+		c.fitness = latest
 		f.elect()
 		f.mu.Unlock()
 	}

@@ -18,11 +18,11 @@ const probeTimeout = 3 * time.Second
 type candidate struct {
 	host string
 	conn *sql.DB
-	standing
+	fitness
 }
 
-// A standing is one answer from a host.
-type standing struct {
+// A fitness is one answer from a host.
+type fitness struct {
 	server string // its UUID: two names may lead to one server
 	unfit  error  // why it must not be written to, or nil
 }
@@ -36,7 +36,7 @@ func newCandidate(base *mysql.Config, host string) (*candidate, error) {
 }
 
 // probe asks a host whether it is the primary.
-func (c *candidate) probe(ctx context.Context) (s standing) {
+func (c *candidate) probe(ctx context.Context) (s fitness) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	var readOnly bool

@@ -41,9 +41,9 @@ func TestBadMySQLURLIsRefusedWithoutItsPassword(t *testing.T) {
 
 func TestPrimaryIsTheOneServerThatTakesWrites(t *testing.T) {
 	writable := func(host, server string) *candidate {
-		return &candidate{host: host, standing: standing{server: server}}
+		return &candidate{host: host, fitness: fitness{server: server}}
 	}
-	readOnly := &candidate{host: "r", standing: standing{server: "3", unfit: errors.New("read-only")}}
+	readOnly := &candidate{host: "r", fitness: fitness{server: "3", unfit: errors.New("read-only")}}
 	for _, c := range []struct {
 		candidates    []*candidate
 		host, refusal string

@@ -120,13 +120,7 @@ func (s *Server) LogTail() string {
 	return log[max(0, len(log)-3000):]
 }
 
-func (s *Server) dial(ctx context.Context) error {
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp", s.Addr)
-	if err != nil {
-		return err
-	}
-	return conn.Close()
-}
+func (s *Server) dial(ctx context.Context) error { return servers.Listening(ctx, s.Addr) }
 
 // answers is a readiness check that fetches a URL.
 func answers(url string) func(context.Context) error {

@@ -1,5 +1,5 @@
-// Package web owns what the storefront and the console share: embedded files,
-// security headers, cookies and the shop's colour.
+// Package web owns what the API, the storefront and the console share: the status
+// of each refusal, downloads, embedded files, security headers, cookies and the shop's colour.
 package web
 
 //go:generate go tool templ generate -include-version=false
@@ -53,6 +53,12 @@ func Secure(w http.ResponseWriter) {
 	header["Content-Security-Policy"] = contentPolicy
 	header["X-Content-Type-Options"] = noSniff
 	header["Referrer-Policy"] = sameOrigin // some URLs are secrets
+}
+
+// Redirect sends the browser on with a GET, and has nobody remember that.
+func Redirect(w http.ResponseWriter, r *http.Request, to string) {
+	w.Header().Set("Cache-Control", "no-store")
+	http.Redirect(w, r, to, http.StatusSeeOther)
 }
 
 // LocalPath returns path if a redirect to it stays on this site, and else fallback.

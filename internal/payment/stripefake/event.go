@@ -37,16 +37,6 @@ func (s *Server) ChargeRefunded(paid Session) Event {
 	})
 }
 
-// PaidEvent is the webhook of a live payment for which no session was made, so
-// that a benchmark can have more of them than the rate limit would allow.
-func PaidEvent(order, payment string, amount int64, currency string) Event {
-	return Session{
-		ID: "cs_" + payment, Object: "checkout.session", Live: true, Mode: "payment", Status: "complete", PaymentStatus: "paid",
-		Reference: order, Amount: amount, Currency: currency, Intent: "pi_" + payment,
-		Metadata: map[string]string{"doorbuster_order": order, "doorbuster_payment": payment},
-	}.Event("completed")
-}
-
 // Signature is the value of SignatureHeader for the event, sent at a time with one signature for each secret.
 func (e Event) Signature(at time.Time, secrets ...string) string {
 	header := fmt.Sprintf("t=%d", at.Unix())

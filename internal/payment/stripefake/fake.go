@@ -72,7 +72,6 @@ type Server struct {
 	recent    map[Endpoint][]time.Time // the account's own are under ""
 	calls     map[Endpoint]int
 	throttled int
-	hanging   int
 	always    Fault
 	next      map[Endpoint][]Fault
 }
@@ -140,12 +139,6 @@ func (s *Server) Throttled() int {
 	return s.throttled
 }
 
-// Hanging counts the requests that hang now.
-func (s *Server) Hanging() int {
-	defer s.lock()()
-	return s.hanging
-}
-
 func (s *Server) lock() (unlock func()) {
 	s.mu.Lock()
 	return s.mu.Unlock
@@ -162,8 +155,6 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, endpoint Endpoint
 		case <-r.Context().Done():
 		case <-s.closing:
 		}
-		defer s.lock()()
-		s.hanging--
 		panic(http.ErrAbortHandler)
 	case DropAfter:
 		// Half an answer: with none, net/http would send the request again by itself.
@@ -193,9 +184,6 @@ func (s *Server) decide(r *http.Request, endpoint Endpoint, work func(*http.Requ
 	fault := s.always
 	if queued := s.next[endpoint]; len(queued) > 0 {
 		fault, s.next[endpoint] = queued[0], queued[1:]
-	}
-	if fault == Hang || fault == HangAfter {
-		s.hanging++
 	}
 	if fault == Refuse {
 		return invalid("", "Refused."), fault

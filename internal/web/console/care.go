@@ -2,7 +2,6 @@ package console
 
 import (
 	"context"
-	"mime"
 	"net/http"
 	"time"
 
@@ -72,17 +71,4 @@ func (c *console) careRoutes() {
 
 func (v *visit) person() shop.Person {
 	return shop.Person{Email: v.text("email"), Customer: shop.CustomerID(v.text("customer"))}
-}
-
-// allow gives the answer longer than the server's usual limit.
-func (v *visit) allow(d time.Duration) {
-	_ = http.NewResponseController(v.w).SetWriteDeadline(time.Now().Add(d)) // fails only on a closed connection
-}
-
-// attach makes the answer a download.
-func (v *visit) attach(name, mediaType string) {
-	v.allow(slowAnswer)
-	v.w.Header().Set("Content-Type", mediaType)
-	v.w.Header().Set("Cache-Control", "no-store")
-	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 }

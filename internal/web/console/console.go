@@ -12,6 +12,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"strconv"
 
 	"github.com/a-h/templ"
 
@@ -69,20 +70,6 @@ type console struct {
 
 // A page reads what it shows.
 type page func(*visit) (templ.Component, error)
-
-// An action does what a form asks.
-type action func(*visit) (done, error)
-
-// done is what an action did.
-type done struct {
-	stay   bool   // nothing changed, and the page answers the form itself
-	what   string // tells the operator, and is the line in the log
-	detail string // is added to the line in the log
-	next   string // where to go, if not back to the form's page
-	secret string // is shown this once
-
-	download func() // answers the form with a file, in place of any page
-}
 
 // Mount returns what adds the console to [web.New].
 func Mount(shopApp *app.App, log *slog.Logger, options Options) func(*http.ServeMux) {
@@ -149,34 +136,6 @@ func (c *console) open(path string, show page) {
 	c.mux.HandleFunc("POST "+home+path, handler)
 }
 
-// act runs the action that a form names. Unless it has answered, the page is to be shown.
-func (c *console) act(v *visit) (answered bool) {
-	err := v.readForm()
-	var result done
-	if do := c.actions[v.text("do")]; err == nil && do == nil {
-		err = shop.Invalid("this form is out of date; try again")
-	} else if err == nil {
-		result, err = do(v)
-	}
-	if result.what != "" && !v.Replayed {
-		c.app.Note(v, v.Caller, result.what+either(result.detail == "", "", ": "+result.detail))
-	}
-	v.notice, v.secret, v.shop = result.what, result.secret, c.app.Profile()
-	switch {
-	case err != nil:
-		c.refuse(v, err)
-		return false
-	case result.secret != "", result.stay:
-		return false
-	case result.download != nil:
-		result.download()
-	default:
-		v.leaveNotice()
-		v.redirect(web.LocalPath(result.next, v.r.URL.RequestURI()))
-	}
-	return true
-}
-
 // refuse has a visit's page say why it failed. An internal error is logged and never shown.
 func (c *console) refuse(v *visit, err error) {
 	refusal := app.Refusal(err)
@@ -187,21 +146,11 @@ func (c *console) refuse(v *visit, err error) {
 		v.status, v.problem = http.StatusInternalServerError, "Something went wrong on the server; its log has the cause."
 		return
 	}
-	v.problem = sentence(refusal.Message)
-	switch refusal.Code {
-	case shop.CodeNotFound:
-		v.status = http.StatusNotFound
-	case shop.CodeUnauthorized, shop.CodeForbidden:
+	v.status, v.problem = web.StatusOf(refusal.Code), sentence(refusal.Message)
+	switch v.status {
+	case http.StatusUnauthorized: // which would have to name a scheme, and a form is none
 		v.status = http.StatusForbidden
-	case shop.CodeThrottled:
-		v.status = http.StatusTooManyRequests
-		v.w.Header().Set("Retry-After", "10")
-	case shop.CodeBusy, shop.CodeUnavailable, shop.CodeOutcomeUnknown, shop.CodeSwitchedOff:
-		v.status = http.StatusServiceUnavailable
-		v.w.Header().Set("Retry-After", "1")
-	case shop.CodeInvalid, shop.CodeTooLarge:
-		v.status = http.StatusUnprocessableEntity
-	default:
-		v.status = http.StatusConflict
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		v.w.Header().Set("Retry-After", strconv.Itoa(max(1, refusal.RetrySeconds)))
 	}
 }

@@ -29,11 +29,11 @@ func (c *console) controlRoutes() {
 		return attentionPage(v, items), err
 	})
 	c.actions["retry"] = func(v *visit) (done, error) {
-		item, err := c.app.RetryAttention(v, &v.Request, idOf(v.subject()))
+		item, err := c.app.RetryAttention(v, &v.Request, shop.IDOf(v.subject()))
 		return did(err, "Started again: "+attentionName(item))
 	}
 	c.actions["dismiss"] = func(v *visit) (done, error) {
-		item, err := c.app.DismissAttention(v, &v.Request, idOf(v.subject()))
+		item, err := c.app.DismissAttention(v, &v.Request, shop.IDOf(v.subject()))
 		return did(err, "Dismissed: "+attentionName(item))
 	}
 }

@@ -43,7 +43,7 @@ func (c *console) couponRoutes() {
 		}
 		batch, err := c.app.CreateCouponBatch(v, &v.Request, create)
 		path := home + "/coupons/" + batch.ID.String()
-		return either(err == nil, done{what: "Created " + plural(create.Count, "code") + " for " + v.worth(create.CouponTerms), next: path, detail: path}, done{}), err
+		return done{what: "Created " + plural(create.Count, "code") + " for " + v.worth(create.CouponTerms), next: path, detail: path}.unless(err)
 	}
 	setDisabled := func(disabled bool, verb string) action {
 		return func(v *visit) (done, error) {

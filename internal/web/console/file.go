@@ -127,7 +127,7 @@ func (c *console) sendExport(v *visit) error {
 
 func exportStatuses() []choice {
 	choices := []choice{{"", "Any"}}
-	for _, status := range []shop.Status{shop.Pending, shop.Confirmed, shop.Paid, shop.Fulfilled, shop.Expired, shop.Cancelled} {
+	for _, status := range shop.Statuses() {
 		choices = append(choices, choice{string(status), words(status)})
 	}
 	return choices

@@ -84,7 +84,7 @@ func uploadPage(v *visit) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = labelled(field{label: "File", hint: "CSV or xlsx, up to 25 MiB: from Shopify, from WooCommerce, an export of products, or a sheet with the columns sku, title, price, stock."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = labelled(field{label: "File", hint: "CSV or xlsx, up to " + count(maxImportBytes>>20) + " MiB: from Shopify, from WooCommerce, an export of products, or a sheet with the columns sku, title, price, stock."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

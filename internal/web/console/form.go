@@ -60,6 +60,14 @@ func (v *visit) text(name string) string {
 	return strings.TrimSpace(strings.ReplaceAll(v.posted.Get(name), "\r\n", "\n"))
 }
 
+// filled reads text that must not be empty.
+func (v *visit) filled(name, label string) string {
+	if v.text(name) == "" {
+		v.fail(label, "this is required")
+	}
+	return v.text(name)
+}
+
 // subject is what the form is about.
 func (v *visit) subject() string { return v.posted.Get("subject") }
 

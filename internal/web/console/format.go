@@ -1,14 +1,12 @@
 package console
 
 import (
-	"math/big"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/bojanz/currency"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
@@ -16,18 +14,14 @@ import (
 )
 
 // money writes an amount to be read, such as $1,299.00.
-func (v *visit) money(m shop.Money) string {
-	amount, _ := currency.NewAmountFromBigInt(big.NewInt(int64(m)), string(v.shop.Currency)) // a shop's currency is valid
-	return currency.NewFormatter(currency.NewLocale("en")).Format(amount)
-}
+func (v *visit) money(m shop.Money) string { return v.english.Money(m, v.shop.Currency) }
 
 // typedMoney writes an amount to be edited, such as 1299.00.
 func (v *visit) typedMoney(m *shop.Money) string {
 	if m == nil {
 		return ""
 	}
-	number, _, _ := strings.Cut(v.shop.Currency.Format(*m), " ")
-	return number
+	return v.shop.Currency.Decimal(*m)
 }
 
 func count[N ~int | ~int64](n N) string {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/a-h/templ"
 
@@ -96,7 +95,3 @@ func rate(perSecond float64) string {
 }
 
 func milliseconds(ms float64) string { return either(ms == 0, "–", rate(ms)+" ms") }
-
-func running(sale *shop.Sale) bool { return begun(sale) && !ended(sale) }
-func begun(sale *shop.Sale) bool   { return !time.Now().Before(sale.StartsAt) }
-func ended(sale *shop.Sale) bool   { return !time.Now().Before(sale.EndsAt) }

@@ -60,9 +60,6 @@ func (c *console) orderSteps() map[string]orderStep {
 	}
 }
 
-// failure drops a use case's result.
-func failure[T any](_ T, err error) error { return err }
-
 func (c *console) orderRoutes() {
 	c.page("/orders", c.orders)
 	c.page("/orders/selected", func(v *visit) (templ.Component, error) {
@@ -91,7 +88,7 @@ func (c *console) orderRoutes() {
 		if v.mistake != nil {
 			return done{}, v.mistake
 		}
-		order, err := c.app.ExtendOrder(v, &v.Request, idOf(v.subject()), seconds)
+		order, err := c.app.ExtendOrder(v, &v.Request, shop.IDOf(v.subject()), seconds)
 		return did(err, "Held order "+v.subject()+" until "+v.when(order.ExpiresAt))
 	}
 }
@@ -116,7 +113,7 @@ func selection(texts []string) (ids []shop.ID, err error) {
 		return nil, shop.Invalid("at most %d orders can be changed at once", maxBulk)
 	}
 	for _, text := range texts {
-		if id := idOf(text); !slices.Contains(ids, id) {
+		if id := shop.IDOf(text); !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
 	}
@@ -179,7 +176,7 @@ func (c *console) refund(v *visit) (done, error) {
 	if v.mistake != nil {
 		return done{}, v.mistake
 	}
-	refund, err := c.app.RefundOrder(v, &v.Request, idOf(v.subject()), request)
+	refund, err := c.app.RefundOrder(v, &v.Request, shop.IDOf(v.subject()), request)
 	return did(err, "Refunded "+v.money(refund.Amount)+" of order "+v.subject()+either(refund.Restock, ", with restock", ""))
 }
 

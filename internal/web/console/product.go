@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/a-h/templ"
 
@@ -109,7 +108,7 @@ func (c *console) saveProduct(v *visit) (done, error) {
 	} else {
 		err = failure(c.app.EditProduct(v, &v.Request, draft))
 	}
-	return either(err == nil, result, done{}), err
+	return result.unless(err)
 }
 
 func (v *visit) prices(variants []shop.VariantDraft) string {
@@ -120,11 +119,7 @@ func (v *visit) prices(variants []shop.VariantDraft) string {
 	return strings.Join(prices, ", ")
 }
 
-// slug makes a handle or a SKU of some words.
-func slug(text string) string {
-	parts := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
-	return shop.Excerpt(strings.Join(parts, "-"), shop.MaxKeyBytes)
-}
+func slug(text string) string { return shop.Slug(text, shop.MaxKeyBytes) }
 
 // asHTML gives plain text its paragraphs, and leaves HTML as it is.
 func asHTML(text string) string {

@@ -14,6 +14,10 @@ const maxSaleRows = 1000
 
 func salePath(id shop.ID) string { return home + "/sales/" + id.String() }
 
+func begun(sale *shop.Sale) bool { return sale.Begun(time.Now()) }
+
+func ended(sale *shop.Sale) bool { return sale.Ended(time.Now()) }
+
 func (c *console) saleRoutes() {
 	c.page("/sales", func(v *visit) (templ.Component, error) {
 		sales, err := c.app.Sales(v, v.query("after"), pageSize)
@@ -76,7 +80,7 @@ func (c *console) saleRoutes() {
 		return c.editSale(v, sale, "Ended", shop.SaleEdit{EndsAt: new(time.Now())})
 	})
 	c.actions["delete-sale"] = func(v *visit) (done, error) {
-		sale, err := c.app.DeleteSale(v, idOf(v.subject()))
+		sale, err := c.app.DeleteSale(v, shop.IDOf(v.subject()))
 		return gone(err, "Called off the sale "+sale.Name, home+"/sales")
 	}
 	c.actions["report"] = c.onSale(func(v *visit, sale *shop.Sale) (done, error) {
@@ -85,20 +89,9 @@ func (c *console) saleRoutes() {
 	})
 }
 
-// gone describes a deletion. What is not found has been deleted by the first of a double click.
-func gone(err error, what, next string) (done, error) {
-	switch {
-	case shop.CodeOf(err) == shop.CodeNotFound:
-		return done{next: next}, nil
-	case err != nil:
-		return done{}, err
-	}
-	return done{what: what, next: next}, nil
-}
-
 func (c *console) onSale(do func(*visit, *shop.Sale) (done, error)) action {
 	return func(v *visit) (done, error) {
-		sale, err := c.app.Sale(v, idOf(v.subject()))
+		sale, err := c.app.Sale(v, shop.IDOf(v.subject()))
 		if err != nil {
 			return done{}, err
 		}
@@ -148,7 +141,7 @@ func (c *console) saveSale(v *visit) (done, error) {
 	}
 	starts, ends := changed("starts", "Starts"), changed("ends", "Ends")
 	if v.subject() != "" {
-		return c.editSale(v, &shop.Sale{ID: idOf(v.subject()), SaleDraft: draft}, "Saved", shop.SaleEdit{
+		return c.editSale(v, &shop.Sale{ID: shop.IDOf(v.subject()), SaleDraft: draft}, "Saved", shop.SaleEdit{
 			Name: &draft.Name, StartsAt: starts, EndsAt: ends, LockedUntilStart: &draft.LockedUntilStart, RequireVerified: &draft.RequireVerified,
 			Items: draft.Items, WaitingRoom: draft.WaitingRoom, NoWaitingRoom: draft.WaitingRoom == nil,
 		})
@@ -157,5 +150,5 @@ func (c *console) saveSale(v *visit) (done, error) {
 		return done{}, v.mistake
 	}
 	sale, err := c.app.CreateSale(v, &v.Request, draft)
-	return either(err == nil, done{what: "Created the sale " + sale.Name, next: salePath(sale.ID)}, done{}), err
+	return done{what: "Created the sale " + sale.Name, next: salePath(sale.ID)}.unless(err)
 }

@@ -42,7 +42,7 @@ func saleBadge(sale *shop.Sale) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case running(sale):
+		case begun(sale):
 			templ_7745c5c3_Err = badge("good", "Running").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

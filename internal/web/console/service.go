@@ -69,14 +69,6 @@ func (c *console) serviceRoutes() {
 	}
 }
 
-// filled reads text that must not be empty.
-func (v *visit) filled(name, label string) string {
-	if v.text(name) == "" {
-		v.fail(label, "this is required")
-	}
-	return v.text(name)
-}
-
 func (c *console) editServices(v *visit, what string, change func(*shop.Services)) (done, error) {
 	if v.mistake != nil {
 		return done{}, v.mistake

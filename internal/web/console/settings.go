@@ -79,7 +79,7 @@ func (c *console) saveSettings(v *visit, what string, change edit) (done, error)
 	if err == nil {
 		_, err = c.app.EditSettings(v, encoded)
 	}
-	return either(err == nil, done{what: "Saved the shop's " + what, detail: string(encoded)}, done{}), err
+	return done{what: "Saved the shop's " + what, detail: string(encoded)}.unless(err)
 }
 
 func (c *console) saveLook(v *visit) (done, error) {

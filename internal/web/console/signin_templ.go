@@ -7,7 +7,10 @@ package console
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "doorbuster/internal/shop"
+import (
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+)
 
 func signInPage(v *visit) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -127,7 +130,7 @@ func welcomePage(v *visit, invited shop.Login) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = input(v, field{name: "password", label: "New password", kind: "password", complete: "new-password", required: true, hint: "At least 8 characters."}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = input(v, field{name: "password", label: "New password", kind: "password", complete: "new-password", required: true, hint: "At least " + count(auth.MinPasswordLength) + " characters."}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

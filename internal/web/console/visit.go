@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/base64"
+	"mime"
 	"net/http"
 	"net/url"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/a-h/templ"
 
 	"doorbuster/internal/app"
+	"doorbuster/internal/locale"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/web"
 )
@@ -36,6 +38,7 @@ type visit struct {
 	operator shop.Login
 	shop     *shop.Profile
 	zone     func() *time.Location
+	english  *locale.Language
 
 	posted  url.Values
 	mistake error // the first field that could not be read
@@ -46,16 +49,28 @@ type visit struct {
 }
 
 func (c *console) newVisit(w http.ResponseWriter, r *http.Request) *visit {
-	v := &visit{Context: r.Context(), w: w, r: r, shop: c.app.Profile(), status: http.StatusOK}
+	v := &visit{Context: r.Context(), w: w, r: r, shop: c.app.Profile(), english: c.app.Languages().Match(""), status: http.StatusOK}
 	v.zone = sync.OnceValue(func() *time.Location { return v.shop.Brand.Location() })
 	return v
 }
 
 // redirect answers the visit, and so leaves nothing to show.
 func (v *visit) redirect(path string) templ.Component {
-	v.w.Header().Set("Cache-Control", "no-store")
-	http.Redirect(v.w, v.r, path, http.StatusSeeOther)
+	web.Redirect(v.w, v.r, path)
 	return nil
+}
+
+// allow gives the answer longer than the server's usual limit.
+func (v *visit) allow(d time.Duration) {
+	_ = http.NewResponseController(v.w).SetWriteDeadline(time.Now().Add(d)) // fails only on a closed connection
+}
+
+// attach makes the answer a download.
+func (v *visit) attach(name, mediaType string) {
+	v.allow(slowAnswer)
+	v.w.Header().Set("Content-Type", mediaType)
+	v.w.Header().Set("Cache-Control", "no-store")
+	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 }
 
 func (v *visit) leaveNotice() {
@@ -74,12 +89,7 @@ func (v *visit) takeNotice() {
 func (v *visit) query(name string) string { return strings.TrimSpace(v.r.URL.Query().Get(name)) }
 
 // id is the one in the path. It is zero, which nothing has, if the path holds something else.
-func (v *visit) id() shop.ID { return idOf(v.r.PathValue("id")) }
-
-func idOf(text string) shop.ID {
-	id, _ := shop.ParseID(text)
-	return id
-}
+func (v *visit) id() shop.ID { return shop.IDOf(v.r.PathValue("id")) }
 
 // with is the page's own address, with one parameter changed.
 func (v *visit) with(name, value string) string {
@@ -120,12 +130,4 @@ func (v *visit) ticked(name string, on bool) bool {
 		return v.posted.Has(name)
 	}
 	return on
-}
-
-// did describes a change, unless it failed.
-func did(err error, what string) (done, error) {
-	if err != nil {
-		return done{}, err
-	}
-	return done{what: what}, nil
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/a-h/templ"
 
-	"doorbuster/internal/api"
 	"doorbuster/internal/app"
 	"doorbuster/internal/auth"
 	"doorbuster/internal/shop"
@@ -145,6 +144,6 @@ func (v *visit) changeAccount() (err error) {
 	case refusal.Code == shop.CodeForbidden:
 		return v.showAccount(http.StatusForbidden, note{Text: v.T("account.wrong_password")}, nil)
 	default:
-		return v.showAccount(api.StatusOf(refusal.Code), v.explain(refusal), typed)
+		return v.showAccount(web.StatusOf(refusal.Code), v.explain(refusal), typed)
 	}
 }

@@ -4,9 +4,9 @@ import (
 	"net/http"
 	"slices"
 
-	"doorbuster/internal/api"
 	"doorbuster/internal/auth"
 	"doorbuster/internal/shop"
+	"doorbuster/internal/web"
 )
 
 // A line is one of a cart or an order, with what the catalog says of it now.
@@ -16,8 +16,6 @@ type line struct {
 	variant shop.ListedVariant
 	why     note // it cannot be ordered
 }
-
-func (l line) cost() shop.Money { return l.Price * shop.Money(l.Quantity) }
 
 // fewer is the next lower quantity that could be had.
 func (p page) fewer(l line) int64 {
@@ -78,7 +76,7 @@ func (v *visit) changeCart() error {
 		_, err = v.app.SetInCart(v.ctx, v.Caller, item)
 	}
 	if refusal := refusalIn(err); refusal != nil {
-		return v.showCart(api.StatusOf(refusal.Code), v.explain(refusal))
+		return v.showCart(web.StatusOf(refusal.Code), v.explain(refusal))
 	} else if err != nil {
 		return err
 	}

@@ -20,14 +20,14 @@ func (v *visit) home() error {
 	}
 	return v.showShared(view, func() templ.Component {
 		sale, featured := v.featured()
-		return homePage(v.page, sale, featured, shelf{Items: view.Value.Items, More: moreURL("/products", url.Values{}, view.Value.Next)})
+		return homePage(v.page, sale, featured, productList{Items: view.Value.Items, More: moreURL("/products", url.Values{}, view.Value.Next)})
 	})
 }
 
 // featured returns the first sale that has not ended and has something to show.
 func (v *visit) featured() (_ *saleTerms, products []shop.Listing) {
-	for _, sale := range v.features {
-		if !time.Now().Before(sale.EndsAt) {
+	for _, sale := range v.promotions {
+		if sale.Ended(time.Now()) {
 			continue
 		}
 		for _, handle := range sale.products {
@@ -42,8 +42,8 @@ func (v *visit) featured() (_ *saleTerms, products []shop.Listing) {
 	return nil, nil
 }
 
-// A shelf is one page of products.
-type shelf struct {
+// A productList is one page of products.
+type productList struct {
 	shop.ProductFilter
 	Items []shop.Listing
 	More  string // the URL of the next page, if there is one
@@ -66,11 +66,11 @@ func (v *visit) list() error {
 	}
 	return v.showShared(view, func() templ.Component {
 		more := moreURL(v.r.URL.Path, url.Values{"q": {filter.Search}, "category": {filter.Category}}, view.Value.Next)
-		return listPage(v.page, shelf{filter, view.Value.Items, more}, v.r.URL.Path == "/search" || filter.Search != "")
+		return listPage(v.page, productList{filter, view.Value.Items, more}, v.r.URL.Path == "/search" || filter.Search != "")
 	})
 }
 
-func (p page) listTitle(list shelf, searching bool) string {
+func (p page) listTitle(list productList, searching bool) string {
 	switch {
 	case list.Search != "":
 		return p.T("list.results", "query", list.Search)

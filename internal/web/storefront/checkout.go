@@ -7,12 +7,12 @@ import (
 	"strconv"
 	"time"
 
-	"doorbuster/internal/api"
 	"doorbuster/internal/shop"
+	"doorbuster/internal/web"
 )
 
-// A till is the checkout form: what was typed, and what that would cost.
-type till struct {
+// A checkoutForm is what was typed, and what that would cost.
+type checkoutForm struct {
 	key     string
 	email   string
 	address shop.Address
@@ -30,7 +30,7 @@ type till struct {
 }
 
 func (v *visit) checkout() error {
-	form := till{key: rand.Text(), address: shop.Address{Country: v.likelyCountry()}}
+	form := checkoutForm{key: rand.Text(), address: shop.Address{Country: v.likelyCountry()}}
 	if v.Login != "" {
 		account, err := v.app.Account(v.ctx, &v.Request)
 		if err != nil {
@@ -42,7 +42,7 @@ func (v *visit) checkout() error {
 	return v.showCheckout(http.StatusOK, form)
 }
 
-func (v *visit) showCheckout(status int, form till) error {
+func (v *visit) showCheckout(status int, form checkoutForm) error {
 	if err := v.price(&form); err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (v *visit) showCheckout(status int, form till) error {
 		}
 		standing, err := v.app.Standing(v.ctx, v.Caller, l.Sale)
 		if fresh && !standing.Admitted && (err == nil || shop.CodeOf(err) == shop.CodeNotFound) {
-			return v.redirect(wish{}.queueURL(l.Sale))
+			return v.redirect(purchase{}.queueURL(l.Sale))
 		}
 		form.turnEnds = standing.TurnEndsAt
 	}
@@ -69,7 +69,7 @@ func (v *visit) showCheckout(status int, form till) error {
 }
 
 // price works out the total, without the coupon or the address if that one is refused.
-func (v *visit) price(form *till) (err error) {
+func (v *visit) price(form *checkoutForm) (err error) {
 	estimate := shop.Estimate{Coupon: form.coupon}
 	if form.address.Country != "" {
 		estimate.Address = &shop.Address{Country: form.address.Country, Region: form.address.Region}
@@ -90,15 +90,15 @@ func (v *visit) price(form *till) (err error) {
 	}
 }
 
-func (v *visit) typedTill() till {
-	return till{
+func (v *visit) typedCheckout() checkoutForm {
+	return checkoutForm{
 		key: cmp.Or(v.Key, rand.Text()), email: v.field("email"), address: v.address(),
 		coupon: shop.CouponCode(v.field("coupon")), method: shop.Method(v.field("payment")),
 	}
 }
 
 func (v *visit) placeOrder() error {
-	form := v.typedTill()
+	form := v.typedCheckout()
 	// Nothing is ordered at a total that the shopper has not seen.
 	seen, err := strconv.ParseInt(v.field("expected_total"), 10, 64)
 	if err != nil || v.partial() || v.r.Form.Has("update") {
@@ -122,7 +122,7 @@ func (v *visit) placeOrder() error {
 	return v.showCheckout(http.StatusUnprocessableEntity, form)
 }
 
-func (v *visit) afterCheckout(order shop.ID, err error, form till) error {
+func (v *visit) afterCheckout(order shop.ID, err error, form checkoutForm) error {
 	refusal := refusalIn(err)
 	switch {
 	case err == nil:
@@ -134,10 +134,10 @@ func (v *visit) afterCheckout(order shop.ID, err error, form till) error {
 	case refusal.Code == shop.CodeKeyReused: // the form has made its order, and was changed afterwards
 		return v.redirect("/orders")
 	case refusal.Code == shop.CodeNotAdmitted:
-		return v.redirect(wish{}.queueURL(refusal.Sale))
+		return v.redirect(purchase{}.queueURL(refusal.Sale))
 	}
 	if form.why = v.explain(refusal); refusal.SKU != "" && form.why.Link == "" {
 		form.why.Link, form.why.LinkText = "/cart", v.T("cart.title")
 	}
-	return v.showCheckout(api.StatusOf(refusal.Code), form)
+	return v.showCheckout(web.StatusOf(refusal.Code), form)
 }

@@ -19,7 +19,7 @@ const answerPatience = time.Minute
 var typedCookie = web.Cookie{Name: "checkout", Path: "/checkout/", MaxAge: 10 * time.Minute}
 
 // placeOrderLater frees the shopper's connection while the shop is overloaded.
-func (v *visit) placeOrderLater(checkout shop.Checkout, form till) error {
+func (v *visit) placeOrderLater(checkout shop.Checkout, form checkoutForm) error {
 	request, err := v.app.CheckOutLater(v.ctx, &v.Request, checkout)
 	if err != nil {
 		return v.afterCheckout(0, err, form)
@@ -46,10 +46,10 @@ func (v *visit) awaitOrder() error {
 		}
 		typedCookie.Clear(v.w, v.r)
 		err := json.Unmarshal([]byte(answer.Result), &order)
-		return v.afterCheckout(order.ID, err, till{})
+		return v.afterCheckout(order.ID, err, checkoutForm{})
 	}
 	v.r.Form, _ = url.ParseQuery(typedCookie.Get(v.r)) // without it the form is empty
-	form := v.typedTill()
+	form := v.typedCheckout()
 	if answer != nil && refusalIn(answer.Refusal) != nil {
 		return v.afterCheckout(0, answer.Refusal, form)
 	}

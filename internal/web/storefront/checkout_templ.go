@@ -14,7 +14,7 @@ import (
 	"doorbuster/internal/shop"
 )
 
-func checkoutPage(p page, form till) templ.Component {
+func checkoutPage(p page, form checkoutForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -347,7 +347,7 @@ func checkoutPage(p page, form till) templ.Component {
 }
 
 // checkoutTotal carries the total that it shows, which the order must match.
-func checkoutTotal(p page, form till) templ.Component {
+func checkoutTotal(p page, form checkoutForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

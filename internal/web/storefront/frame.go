@@ -14,7 +14,7 @@ import (
 
 const (
 	maxCategories = 50 // in the row above a list
-	maxFeatures   = 10 // of the newest sales, from which the home page picks one
+	maxPromotions = 10 // of the newest sales, from which the home page picks one
 	maxFeatured   = 8  // products of that sale
 
 	frameTimeout = 2 * time.Second
@@ -34,11 +34,11 @@ type frame struct {
 type extras struct {
 	categories []shop.Category
 	legal      shop.Legal
-	features   []feature // by start
+	promotions []promotion // by start
 }
 
-// A feature is a sale as the home page shows it.
-type feature struct {
+// A promotion is a sale as the home page shows it.
+type promotion struct {
 	saleTerms
 	products []shop.Handle
 }
@@ -83,20 +83,20 @@ func (s *site) loadExtras(ctx context.Context) (e extras, err error) {
 	if e.legal, err = s.app.Legal(ctx); err != nil {
 		return e, err
 	}
-	sales, err := s.app.Sales(ctx, "", maxFeatures)
+	sales, err := s.app.Sales(ctx, "", maxPromotions)
 	if err != nil {
 		return e, err
 	}
 	for _, sale := range sales.Items {
-		if time.Now().Before(sale.EndsAt) {
+		if !sale.Ended(time.Now()) {
 			products, err := s.productsIn(ctx, sale)
 			if err != nil {
 				return e, err
 			}
-			e.features = append(e.features, feature{termsOf(sale), products})
+			e.promotions = append(e.promotions, promotion{termsOf(sale), products})
 		}
 	}
-	slices.SortFunc(e.features, func(a, b feature) int { return a.StartsAt.Compare(b.StartsAt) })
+	slices.SortFunc(e.promotions, func(a, b promotion) int { return a.StartsAt.Compare(b.StartsAt) })
 	return e, nil
 }
 

@@ -12,8 +12,8 @@ import (
 
 func orderPath(id shop.ID) string { return "/orders/" + id.String() }
 
-// A receipt is an order as its page shows it.
-type receipt struct {
+// An orderView is an order as its page shows it.
+type orderView struct {
 	*shop.Order
 	lines   []line
 	payPath string
@@ -43,7 +43,7 @@ func (v *visit) showOrder(order *shop.Order, link string) error {
 	}
 	// A path keeps the shopper on the host that has their cookie.
 	payPath := strings.TrimPrefix(order.PaymentURL, v.app.PublicURL())
-	return v.show(http.StatusOK, orderPage(v.page, receipt{order, v.lines(order.Items, nil), payPath, link}))
+	return v.show(http.StatusOK, orderPage(v.page, orderView{order, v.lines(order.Items, nil), payPath, link}))
 }
 
 // outlook says what happens next to an order that is not pending.

@@ -24,7 +24,7 @@ func statusIcon(status shop.Status) string {
 	return "check"
 }
 
-func orderPage(p page, r receipt) templ.Component {
+func orderPage(p page, r orderView) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

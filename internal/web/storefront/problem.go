@@ -13,7 +13,6 @@ import (
 
 	"github.com/a-h/templ"
 
-	"doorbuster/internal/api"
 	"doorbuster/internal/app"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/web"
@@ -93,7 +92,7 @@ func passing(status int) bool {
 
 // refusalIn returns the refusal that a shopper can do something about, or nil.
 func refusalIn(err error) *shop.Error {
-	if refusal := app.Refusal(err); refusal != nil && !passing(api.StatusOf(refusal.Code)) {
+	if refusal := app.Refusal(err); refusal != nil && !passing(web.StatusOf(refusal.Code)) {
 		return refusal
 	}
 	return nil
@@ -105,7 +104,7 @@ func (v *visit) showRefusal(err error, form func(note) templ.Component) error {
 	if refusal == nil {
 		return err
 	}
-	return v.show(api.StatusOf(refusal.Code), form(v.explain(refusal)))
+	return v.show(web.StatusOf(refusal.Code), form(v.explain(refusal)))
 }
 
 // fail is the page for an error that no form could show.
@@ -113,7 +112,7 @@ func (v *visit) fail(err error) {
 	status, why := http.StatusInternalServerError, note{Text: v.T("problem.internal")}
 	retrySeconds := 2
 	if refusal := app.Refusal(err); refusal != nil {
-		status, why, retrySeconds = api.StatusOf(refusal.Code), v.explain(refusal), max(retrySeconds, refusal.RetrySeconds)
+		status, why, retrySeconds = web.StatusOf(refusal.Code), v.explain(refusal), max(retrySeconds, refusal.RetrySeconds)
 	} else if !errors.Is(err, context.Canceled) {
 		v.log.Error("page failed", "route", v.r.Pattern, "error", err)
 	}

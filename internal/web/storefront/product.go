@@ -2,7 +2,6 @@ package storefront
 
 import (
 	"cmp"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -23,8 +22,8 @@ const (
 
 func productPath(handle shop.Handle) string { return "/products/" + url.PathEscape(string(handle)) }
 
-// An offer sums up a product's variants.
-type offer struct {
+// An overview sums up a product's variants.
+type overview struct {
 	shop.Listing
 	lead            shop.ListedVariant // the cheapest that can be had, whose price is shown
 	available, held int64
@@ -32,8 +31,8 @@ type offer struct {
 	sale            *shop.Offer
 }
 
-func offerOf(product shop.Listing) offer {
-	o := offer{Listing: product}
+func overviewOf(product shop.Listing) overview {
+	o := overview{Listing: product}
 	for i, variant := range product.Variants {
 		inStock, leadInStock := variant.Available > 0, o.lead.Available > 0
 		if i == 0 || inStock && !leadInStock || inStock == leadInStock && variant.Price < o.lead.Price {
@@ -47,7 +46,7 @@ func offerOf(product shop.Listing) offer {
 	return o
 }
 
-func begun(rules shop.SaleRules) bool { return !time.Now().Before(rules.StartsAt) }
+func begun(rules shop.SaleRules) bool { return rules.Begun(time.Now()) }
 
 func queued(variant shop.ListedVariant) bool {
 	return variant.Sale != nil && variant.Sale.WaitingRoom != nil
@@ -59,7 +58,7 @@ func obtainable(variant shop.ListedVariant) bool {
 }
 
 // picked is the variant that the form starts on, or nil if none can be had.
-func (o offer) picked() *shop.ListedVariant {
+func (o overview) picked() *shop.ListedVariant {
 	if o.lead.Available > 0 {
 		return &o.lead
 	}
@@ -70,14 +69,14 @@ func (o offer) picked() *shop.ListedVariant {
 }
 
 // startsIn is how long until the page changes by itself, or zero if it will not soon.
-func (o offer) startsIn() time.Duration {
+func (o overview) startsIn() time.Duration {
 	if o.sale == nil || begun(o.sale.SaleRules) || time.Until(o.sale.StartsAt) > 24*time.Hour {
 		return 0
 	}
 	return time.Until(o.sale.StartsAt) + 2*time.Second
 }
 
-func (o offer) optionName(p page) string {
+func (o overview) optionName(p page) string {
 	return cmp.Or(strings.Join(o.Options, " / "), p.T("product.option"))
 }
 
@@ -86,7 +85,7 @@ func variantName(variant shop.ListedVariant) string {
 }
 
 // remark is what sets a variant apart, besides its name.
-func (o offer) remark(p page, variant shop.ListedVariant) string {
+func (o overview) remark(p page, variant shop.ListedVariant) string {
 	switch {
 	case variant.Available == 0:
 		return p.stockLabel(0, variant.Held)
@@ -116,7 +115,7 @@ func (p page) most(variant shop.ListedVariant) int64 {
 	return p.MaxUnitsPerVariant
 }
 
-func (p page) mostOfAny(o offer) (most int64) {
+func (p page) mostOfAny(o overview) (most int64) {
 	for _, variant := range o.Variants {
 		most = max(most, p.most(variant))
 	}
@@ -133,7 +132,7 @@ func (v *visit) product() error {
 		if others, err := v.app.Related(v.ctx, auth.Caller{}, view.Value.Handle, maxRelated); err == nil { // the page sells without them
 			related = others.Value.Items
 		}
-		return productPage(v.page, offerOf(view.Value), related, note{})
+		return productPage(v.page, overviewOf(view.Value), related, note{})
 	})
 }
 
@@ -154,7 +153,7 @@ func (v *visit) buy() error {
 	}
 	product := view.Value
 	refuse := func(err error) error {
-		return v.showRefusal(err, func(why note) templ.Component { return productPage(v.page, offerOf(product), nil, why) })
+		return v.showRefusal(err, func(why note) templ.Component { return productPage(v.page, overviewOf(product), nil, why) })
 	}
 	item, err := v.item()
 	at := slices.IndexFunc(product.Variants, func(variant shop.ListedVariant) bool { return variant.SKU == item.SKU })
@@ -168,7 +167,7 @@ func (v *visit) buy() error {
 			return refuse(err)
 		}
 		if standing.State != shop.QueueAdmitted {
-			return v.redirect(wish{product.Handle, item}.queueURL(variant.Sale.Sale))
+			return v.redirect(purchase{product.Handle, item}.queueURL(variant.Sale.Sale))
 		}
 		next = "/checkout"
 	}
@@ -176,23 +175,4 @@ func (v *visit) buy() error {
 		return refuse(err)
 	}
 	return v.redirect(next)
-}
-
-func (v *visit) wishlist() error {
-	wished, err := v.app.Wishlist(v.ctx, v.Shopper, v.field("after"), pageSize)
-	if err != nil {
-		return err
-	}
-	return v.show(http.StatusOK, wishlistPage(v.page, shelf{Items: wished.Items, More: moreURL("/wishlist", url.Values{}, wished.Next)}))
-}
-
-func (v *visit) changeWishlist() error {
-	change, handle := v.app.AddWish, v.field("add")
-	if handle == "" {
-		change, handle = v.app.RemoveWish, v.field("remove")
-	}
-	if _, err := change(v.ctx, &v.Request, shop.Handle(handle), 1); err != nil {
-		return err
-	}
-	return v.redirect("/wishlist")
 }

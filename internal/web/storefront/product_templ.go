@@ -14,7 +14,7 @@ import (
 	"doorbuster/internal/shop"
 )
 
-func (o offer) head() head {
+func (o overview) head() head {
 	h := head{title: o.Title, refresh: o.startsIn()}
 	if len(o.Images) > 0 {
 		h.image = o.Images[0].URL
@@ -22,7 +22,7 @@ func (o offer) head() head {
 	return h
 }
 
-func productPage(p page, o offer, related []shop.Listing, why note) templ.Component {
+func productPage(p page, o overview, related []shop.Listing, why note) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -405,7 +405,7 @@ func productPage(p page, o offer, related []shop.Listing, why note) templ.Compon
 	})
 }
 
-func gallery(p page, o offer) templ.Component {
+func gallery(p page, o overview) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -688,7 +688,7 @@ func saleBox(p page, sale *shop.Offer) templ.Component {
 	})
 }
 
-func choices(p page, o offer) templ.Component {
+func choices(p page, o overview) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -41,14 +41,14 @@ func (v *visit) sale(id shop.ID) (*saleTerms, error) {
 	})
 }
 
-// A wish is what a shopper queues for. It travels in the queue's URL, so that
+// A purchase is what a shopper queues for. It travels in the queue's URL, so that
 // waiting writes no cart. It is zero for one who came from their cart.
-type wish struct {
+type purchase struct {
 	product shop.Handle
 	shop.Item
 }
 
-func (w wish) queueURL(sale shop.ID) string {
+func (w purchase) queueURL(sale shop.ID) string {
 	path := "/queue/" + sale.String()
 	if w.product == "" {
 		return path
@@ -56,18 +56,18 @@ func (w wish) queueURL(sale shop.ID) string {
 	return withQuery(path, url.Values{"product": {string(w.product)}, "sku": {string(w.SKU)}, "quantity": {strconv.FormatInt(w.Quantity, 10)}})
 }
 
-func (v *visit) wish() wish {
+func (v *visit) purchase() purchase {
 	item, err := v.item()
 	if handle := shop.Handle(v.field("product")); err == nil && handle != "" && handle.Validate() == nil {
-		return wish{handle, item}
+		return purchase{handle, item}
 	}
-	return wish{}
+	return purchase{}
 }
 
 // A place is all that the queue's page shows. Its State is empty until the shopper has joined.
 type place struct {
 	shop.Standing
-	wish
+	purchase
 	sale      *saleTerms
 	challenge *challenge.Widget
 	why       note
@@ -124,7 +124,7 @@ func (p page) waitText(seconds int64) string {
 func (v *visit) queue() error { return v.showQueue(http.StatusOK, note{}) }
 
 func (v *visit) showQueue(status int, why note) (err error) {
-	at := place{wish: v.wish(), why: why}
+	at := place{purchase: v.purchase(), why: why}
 	if at.sale, err = v.sale(v.id()); err != nil {
 		return err
 	}
@@ -134,7 +134,7 @@ func (v *visit) showQueue(status int, why note) (err error) {
 			return err
 		}
 	}
-	if !time.Now().Before(at.sale.EndsAt) {
+	if at.sale.Ended(time.Now()) {
 		at.State = shop.QueueEnded
 	}
 	switch {
@@ -174,5 +174,5 @@ func (v *visit) join() error {
 	case err != nil && shop.CodeOf(err) != shop.CodeSaleNotOpen:
 		return err
 	}
-	return v.redirect(v.wish().queueURL(v.id()))
+	return v.redirect(v.purchase().queueURL(v.id()))
 }

@@ -145,10 +145,7 @@ func (v *visit) becomeGuest() (admitted bool, err error) {
 func (v *visit) field(name string) string { return strings.TrimSpace(v.r.Form.Get(name)) }
 
 // id is the one in the path, or zero, which nothing has.
-func (v *visit) id() shop.ID {
-	id, _ := shop.ParseID(v.r.PathValue("id"))
-	return id
-}
+func (v *visit) id() shop.ID { return shop.IDOf(v.r.PathValue("id")) }
 
 // show sends a page that is for this visitor alone.
 func (v *visit) show(status int, content templ.Component) error {
@@ -158,8 +155,7 @@ func (v *visit) show(status int, content templ.Component) error {
 }
 
 func (v *visit) redirect(to string) error {
-	v.w.Header().Set("Cache-Control", "no-store")
-	http.Redirect(v.w, v.r, to, http.StatusSeeOther)
+	web.Redirect(v.w, v.r, to)
 	return nil
 }
 

@@ -12,8 +12,8 @@ import (
 	"doorbuster/internal/guard"
 )
 
-// tallyStep is how many keys go in one round trip, which shoppers' locks may wait behind.
-const tallyStep = 256
+// countStep is how many keys go in one round trip, which shoppers' locks may wait behind.
+const countStep = 256
 
 // A key's time to live is its timer, so nodes need not agree on the time, and nothing is left behind.
 const addUse = `
@@ -24,22 +24,24 @@ local count = redis.call('INCRBY', KEYS[1], ARGV[1])
 redis.call('PEXPIRE', KEYS[1], left)
 return {count, left}`
 
-// Tallies add up what the throttles of all nodes have counted.
-type Tallies struct {
+// ThrottleCounts add up what the throttles of all nodes have counted.
+type ThrottleCounts struct {
 	redis  *Redis
 	script *rueidis.Lua
 }
 
-// NewTallies takes a Redis that may be nil.
-func NewTallies(redis *Redis) Tallies { return Tallies{redis, rueidis.NewLuaScript(addUse)} }
+// NewThrottleCounts takes a Redis that may be nil.
+func NewThrottleCounts(redis *Redis) ThrottleCounts {
+	return ThrottleCounts{redis, rueidis.NewLuaScript(addUse)}
+}
 
 // Add returns the total of each use's key. It is for [guard.Throttle.Share].
-func (t Tallies) Add(throttle string, uses []guard.Use) (totals []guard.Total, err error) {
+func (t ThrottleCounts) Add(throttle string, uses []guard.Use) (totals []guard.Total, err error) {
 	millis := func(d time.Duration) string { return strconv.FormatInt(d.Milliseconds(), 10) }
 	for err == nil && len(totals) < len(uses) {
 		err = t.redis.Do(func(ctx context.Context, client rueidis.Client) error {
 			var calls []rueidis.LuaExec
-			for _, use := range uses[len(totals):min(len(totals)+tallyStep, len(uses))] {
+			for _, use := range uses[len(totals):min(len(totals)+countStep, len(uses))] {
 				calls = append(calls, rueidis.LuaExec{
 					Keys: []string{t.redis.Key("throttle:" + throttle + ":" + hex.EncodeToString(use.Key[:]))},
 					Args: []string{strconv.Itoa(use.Count), millis(use.Start), millis(use.Extend), millis(use.Longest)},

@@ -1,0 +1,34 @@
+package console
+
+import (
+	"slices"
+
+	"github.com/a-h/templ"
+
+	"doorbuster/internal/auth"
+	"doorbuster/internal/shop"
+)
+
+func (c *console) keyRoutes() {
+	c.page("/settings/keys", func(v *visit) (templ.Component, error) {
+		keys, err := c.app.Keys(v)
+		if err != nil {
+			return nil, err
+		}
+		operators, err := c.app.Operators(v)
+		return keysPage(v, keys, operators), err
+	})
+
+	c.actions["create-key"] = func(v *visit) (done, error) {
+		secret, err := c.app.CreateKeyOnce(v, &v.Request, sessionCookie.Get(v.r), v.text("name"), auth.Scope(v.text("scope")))
+		return done{what: "Made the key " + v.text("name") + " with the scope " + v.text("scope"), secret: secret}.unless(err)
+	}
+	c.actions["revoke-key"] = func(v *visit) (done, error) {
+		keys, err := c.app.Keys(v)
+		at := slices.IndexFunc(keys, func(key *auth.Key) bool { return key.ID == shop.IDOf(v.subject()) })
+		if at < 0 {
+			return done{}, err
+		}
+		return gone(c.app.RevokeKey(v, keys[at].ID), "Revoked the key "+keys[at].Name, "")
+	}
+}

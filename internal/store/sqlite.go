@@ -49,7 +49,7 @@ const (
 	// reach the platter on macOS too. A long log between checkpoints lets a
 	// page that many batches touched be copied to the database once.
 	sqliteWriter = "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)" +
-		"&_pragma=cache_size(-49152)&_pragma=wal_autocheckpoint(16384)&_pragma=journal_size_limit(134217728)" +
+		"&_pragma=cache_size(-16384)&_pragma=wal_autocheckpoint(16384)&_pragma=journal_size_limit(134217728)" +
 		"&_pragma=secure_delete(FAST)&_pragma=temp_store(MEMORY)&_txlock=immediate"
 )
 

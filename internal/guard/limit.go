@@ -20,6 +20,10 @@ const (
 	samplesPerBatch = 100
 	maxSamples      = 4096
 
+	// A batch takes up to a third of the target, so whatever waits behind so many
+	// takes twice the target, and the lane will have refused it by then.
+	hopelessBatches = 6
+
 	// calmAfter is how long after its last refusal a lane counts as overloaded.
 	calmAfter = 3 * time.Second
 )
@@ -28,6 +32,9 @@ const (
 // are answered within a target. It starts wide open, so a burst that clears in
 // time is never refused. When the p99 passes the target it halves. It recovers
 // by doubling while latency is far below the target, and then in small steps.
+//
+// Latency tells of a flood only after it has waited for a second or two, in
+// memory. So a lane that has shown its pace also refuses what it could not reach.
 // A nil Limit allows everything.
 type Limit struct {
 	target time.Duration
@@ -38,6 +45,8 @@ type Limit struct {
 	patience   atomic.Int64 // the target, or more while even a small batch is slow
 	p99        atomic.Int64
 	strainedAt atomic.Int64 // since born; zero if never
+	reach      atomic.Int64 // how many may wait, going by the pace
+	pacedAt    atomic.Int64 // since born, when that was found; zero if it is in doubt
 	born       time.Time
 
 	mu       sync.Mutex
@@ -47,6 +56,7 @@ type Limit struct {
 	served   int
 	worked   time.Duration
 	overhead time.Duration // what a small batch takes
+	pace     float64       // commands a second in the last long batch; zero if one since was much quicker
 	late     bool          // the last window passed the target
 	cutAt    time.Time
 }
@@ -62,10 +72,13 @@ func NewLimit(target time.Duration, most int) *Limit {
 
 // Admit reports whether a command may join others that are waiting.
 func (l *Limit) Admit(waiting int) bool {
-	if l == nil || int64(waiting) < l.limit.Load() {
+	switch {
+	case l == nil:
 		return true
-	}
-	if waiting < l.most && !l.Strained() {
+	case int64(waiting) >= l.reach.Load() && l.recent(l.pacedAt.Load()):
+	case int64(waiting) < l.limit.Load():
+		return true
+	case waiting < l.most && !l.Strained():
 		l.limit.Store(int64(l.most)) // what was learnt in an earlier flood says nothing of this burst
 		return true
 	}
@@ -77,10 +90,10 @@ func (l *Limit) strain() { l.strainedAt.Store(int64(time.Since(l.born))) }
 
 // Strained reports whether the limit was cut, or refused a command, in the last few seconds.
 func (l *Limit) Strained() bool {
-	if l == nil {
-		return false
-	}
-	at := l.strainedAt.Load()
+	return l != nil && l.recent(l.strainedAt.Load())
+}
+
+func (l *Limit) recent(at int64) bool {
 	return at != 0 && time.Since(l.born)-time.Duration(at) < calmAfter
 }
 
@@ -114,7 +127,7 @@ func (l *Limit) Observe(began time.Time, size int, queuedAt func(i int) time.Tim
 
 	if began.Sub(l.ended) > calmAfter { // the end of an old burst does not judge what comes after a lull
 		l.reopen(began)
-		l.late = false
+		l.late, l.pace = false, 0
 	}
 	l.ended = now
 
@@ -132,6 +145,7 @@ func (l *Limit) Observe(began time.Time, size int, queuedAt func(i int) time.Tim
 		fits = max(fits, l.room.Load()*7/8) // a small batch is mostly overhead, and says little
 	}
 	l.room.Store(max(fits, leastLimit))
+	l.notePace(size, took, batchFor)
 
 	l.served, l.worked = l.served+size, l.worked+took
 	for i := 0; i < size && len(l.samples) < maxSamples; i += 1 + size/samplesPerBatch {
@@ -143,6 +157,23 @@ func (l *Limit) Observe(began time.Time, size int, queuedAt func(i int) time.Tim
 		l.judge(now, patience)
 		l.reopen(now)
 	}
+}
+
+// notePace believes two long batches that agree. One alone may have been a stall.
+func (l *Limit) notePace(size int, took, batchFor time.Duration) {
+	pace := float64(size) / took.Seconds()
+	if pace > 2*l.pace {
+		l.pace = 0
+		l.pacedAt.Store(0)
+	}
+	if size <= leastLimit || took < batchFor/3 {
+		return
+	}
+	if l.pace > 0 && took > batchFor*2/3 {
+		l.reach.Store(int64(hopelessBatches * max(pace, l.pace) * batchFor.Seconds()))
+		l.pacedAt.Store(int64(time.Since(l.born)))
+	}
+	l.pace = pace
 }
 
 func (l *Limit) reopen(at time.Time) {

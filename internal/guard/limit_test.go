@@ -16,6 +16,7 @@ type model struct {
 	queue     []time.Time
 	latencies []time.Duration
 	refused   int
+	longest   int // queue
 }
 
 func newModel(perBatch, each time.Duration) *model {
@@ -25,6 +26,7 @@ func newModel(perBatch, each time.Duration) *model {
 func (m *model) arrive(at time.Time) {
 	if m.limit.Admit(len(m.queue)) {
 		m.queue = append(m.queue, at)
+		m.longest = max(m.longest, len(m.queue))
 	} else {
 		m.refused++
 	}
@@ -85,6 +87,30 @@ func TestFloodedLaneKeepsItsPaceAndItsLatency(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestQueueDoesNotGrowWithTheFlood(t *testing.T) {
+	const capacity = 400
+	for _, times := range []int{2, 10, 40} {
+		synctest.Test(t, func(t *testing.T) {
+			m := newModel(2*time.Millisecond, time.Second/capacity)
+			m.burst(t, capacity*8/10)
+			m.burst(t, capacity*8/10)
+			if m.run(times*capacity, 5*time.Second); m.longest > 2*capacity {
+				t.Errorf("at %d times %d a second, %d waited", times, capacity, m.longest)
+			}
+		})
+	}
+}
+
+func TestTwoStallsAreForgottenAfterAQuickBatch(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := newModel(5*time.Millisecond, 80*time.Microsecond)
+		for _, m.stall = range []time.Duration{400 * time.Millisecond, 400 * time.Millisecond, 0} {
+			m.burst(t, leastLimit+1)
+		}
+		m.burst(t, 8000)
+	})
 }
 
 func TestStallAtTheStartOfAFloodDoesNotStretchTheTarget(t *testing.T) {

@@ -42,9 +42,9 @@ func New(db *store.DB, redis *cluster.Redis, key []byte) (*Catalog, error) {
 	shared, err := cluster.NewCache[sharedShelf](redis, "catalog", sharedShelfLife, key)
 	c := &Catalog{db: db, shared: shared, images: newImageCache(), searching: make(chan struct{}, min(max(2, runtime.GOMAXPROCS(0)/2), 8))}
 	c.products = newViews(32<<20, c.renderProduct)
-	c.pages = newViews(32<<20, c.renderPage)
+	c.pages = newViews(12<<20, c.renderPage) // few pages are asked for twice, and searches fill any room
 	c.categories = newViews(4<<20, c.renderCategories)
-	c.shelves = cache.New[viewKey](cache.Options[*shelf]{Bytes: 32 << 20, Size: func(s *shelf) int { return entryBytes + s.Bytes }, Life: time.Minute})
+	c.shelves = cache.New[viewKey](cache.Options[*shelf]{Bytes: 24 << 20, Size: func(s *shelf) int { return entryBytes + s.Bytes }, Life: time.Minute})
 	return c, err
 }
 

@@ -54,7 +54,8 @@ type views[T any] struct {
 }
 
 func newViews[T any](maxBytes uint64, render func(context.Context, viewKey) (T, error)) *views[T] {
-	size := func(v *View[T]) int { return entryBytes + 2*len(v.JSON) }
+	// A view keeps its JSON, the listings that were encoded, and their products.
+	size := func(v *View[T]) int { return entryBytes + 3*len(v.JSON) }
 	return &views[T]{
 		render: render,
 		cache:  cache.New[viewKey](cache.Options[*View[T]]{Bytes: maxBytes, Size: size, Refresh: viewRefresh, Life: viewExpiry}),

@@ -13,11 +13,15 @@ func TestErasingAPersonLeavesTheBooksWhole(t *testing.T) {
 		const email, street = "leaving@example.com", "1 Secret Street"
 		s.stock("cap", 10)
 		token := s.accountToken(t, email)
+		// The index by email is far ahead, as after a node's clock has been.
+		_, err := s.database().Exec(`UPDATE documents SET content = '{"Through":"9000000000000000000"}' WHERE id = 3`)
+		check(t, err)
 		buy := order("cap", 1).with("address", object{"line1": street, "country": "US", "region": "NY"})
 		own, asGuest := s.place(buy.as(token)), s.place(buy.with("email", "Leaving@Example.com").as(s.guestToken(t)))
 		other := s.place(order("cap", 1))
 		s.send(addToCart(token, "cap", 2)).want(t, isOK)
 
+		s.awaitDelivery(t)
 		exported := s.run("customer", "export", email).wantSuccess(t)
 		for text, want := range map[string]bool{own.ID: true, asGuest.ID: true, street: true, `"quantity": 2`: true, other.ID: false, "argon2": false} {
 			if strings.Contains(exported, text) != want {

@@ -15,6 +15,7 @@ type PersonalData struct {
 	Wishlist []shop.Wish   `json:"wishlist"`
 
 	shoppers []shop.EraseShopper
+	owners   []shop.ShopperID // their ids
 }
 
 // PersonalData finds a person's account and every order that is theirs or bears their address.
@@ -34,9 +35,8 @@ func (a *App) PersonalData(ctx context.Context, person shop.Person) (data Person
 		data.shoppers = append(data.shoppers, shop.EraseShopper{Shopper: person.Customer.Shopper()})
 	}
 
-	var owners []shop.ShopperID
 	for _, s := range data.shoppers {
-		owners = append(owners, s.Shopper)
+		data.owners = append(data.owners, s.Shopper)
 		shopper, err := a.db.Shopper(ctx, s.Shopper)
 		if err != nil {
 			return data, err
@@ -50,7 +50,7 @@ func (a *App) PersonalData(ctx context.Context, person shop.Person) (data Person
 		}
 		data.Wishlist = append(data.Wishlist, wishes...)
 	}
-	data.Orders, err = a.db.OrdersOfPerson(ctx, login, owners)
+	data.Orders, err = a.db.OrdersOfPerson(ctx, login, data.owners)
 	return data, err
 }
 
@@ -61,19 +61,17 @@ func (a *App) Erase(ctx context.Context, person shop.Person) (PersonalData, erro
 	if err != nil {
 		return data, err
 	}
-	ids := make([]shop.ID, len(data.Orders))
-	for i, order := range data.Orders {
+	for _, order := range data.Orders {
 		if err := order.Erasable(); err != nil {
 			return data, err
 		}
-		ids[i] = order.ID
 	}
-	for _, id := range ids {
-		if _, err := commit.Run(ctx, a.upkeep, shop.EraseOrder{OnOrder: shop.OnOrder{ID: id}}); err != nil {
+	for _, order := range data.Orders {
+		if _, err := commit.Run(ctx, a.upkeep, shop.EraseOrder{OnOrder: shop.OnOrder{ID: order.ID}}); err != nil {
 			return data, err
 		}
 	}
-	if err := a.db.Unlabel(ctx, ids); err != nil {
+	if err := a.db.Unlabel(ctx, data.Orders, data.owners); err != nil {
 		return data, err
 	}
 	for _, shopper := range data.shoppers {

@@ -74,6 +74,9 @@ func (a *App) dispatch(ctx context.Context) error {
 		if err != nil || len(ids) == 0 {
 			return err
 		}
+		if err := a.db.ReindexFrom(ctx, ids[0]); err != nil {
+			return err
+		}
 		// Read after the bundles: whoever subscribed before an event is then certain to be seen.
 		who, err := a.audience(ctx)
 		if err != nil {

@@ -8,21 +8,9 @@ import (
 	"doorbuster/internal/shop"
 )
 
-// These are for rare requests about one person. They read whole tables, without
-// locks, so that they depend on no index being complete.
-
 // OrdersOfPerson returns the orders that were placed with an address, or that belong to any of some shoppers.
 func (db *DB) OrdersOfPerson(ctx context.Context, login shop.Login, owners []shop.ShopperID) ([]*shop.Order, error) {
-	var ids []shop.ID
-	err := db.read(ctx, "SELECT id, email FROM orders WHERE email <> '' AND ? <> ''", []any{login}, func(rows *sql.Rows) error {
-		var id shop.ID
-		var email string
-		err := rows.Scan(&id, &email)
-		if shop.LoginOf(email) == login {
-			ids = append(ids, id)
-		}
-		return err
-	})
+	ids, err := db.everyOrderOf(ctx, login)
 	for _, owner := range owners {
 		if err == nil {
 			err = db.read(ctx, "SELECT order_id FROM order_labels WHERE kind = 'shopper' AND label = ?", []any{owner}, collect(&ids))
@@ -32,13 +20,7 @@ func (db *DB) OrdersOfPerson(ctx context.Context, login shop.Login, owners []sho
 		return nil, err
 	}
 	slices.Sort(ids)
-	ids = slices.Compact(ids)
-	byID, err := orders.getAll(ctx, db, ids)
-	found := make([]*shop.Order, len(ids))
-	for i, id := range ids {
-		found[i] = byID[id]
-	}
-	return found, err
+	return db.OrdersByID(ctx, slices.Compact(ids))
 }
 
 // Shopper returns a shopper's row, or nil.
@@ -46,19 +28,34 @@ func (db *DB) Shopper(ctx context.Context, id shop.ShopperID) (*shop.Shopper, er
 	return shoppers.get(ctx, db, id, nil)
 }
 
-// Unlabel stops orders from being found by anything but their reference.
-func (db *DB) Unlabel(ctx context.Context, ids []shop.ID) error {
+// Unlabel stops a person's orders, as OrdersOfPerson gave them, from being found by anything but their reference.
+func (db *DB) Unlabel(ctx context.Context, found []*shop.Order, owners []shop.ShopperID) error {
+	const selectLabels = "SELECT kind, label, order_id FROM order_labels WHERE "
 	var deletes []statement
-	err := db.readList(ctx, statement{
-		head: "SELECT kind, label, order_id FROM order_labels WHERE kind <> 'reference' AND order_id IN (", item: "?", tail: ")", width: 1, args: keyArgs(ids),
-		scan: func(rows *sql.Rows) error {
-			var kind, label string
-			var id int64
-			err := rows.Scan(&kind, &label, &id)
-			deletes = append(deletes, plain("DELETE FROM order_labels WHERE kind = ? AND label = ? AND order_id = ?", kind, label, id))
+	remove := func(kind, label string, id shop.ID) {
+		deletes = append(deletes, plain("DELETE FROM order_labels WHERE kind = ? AND label = ? AND order_id = ?", kind, label, id))
+	}
+	removeRow := func(rows *sql.Rows) error {
+		var kind, label string
+		var id shop.ID
+		err := rows.Scan(&kind, &label, &id)
+		remove(kind, label, id)
+		return err
+	}
+	var astray []shop.ID
+	for _, order := range found {
+		before, likely := len(deletes), append(keyArgs(owners), order.Shopper)
+		if err := db.read(ctx, selectLabels+"kind = 'shopper' AND label IN ("+repeat("?", len(likely))+") AND order_id = ?", append(likely, order.ID), removeRow); err != nil {
 			return err
-		},
-	})
+		}
+		// A guest's order may have passed to another person's account, and one that is half erased no longer says what its labels are.
+		if order.Shopper != "" && len(deletes) == before || order.Email == "" {
+			astray = append(astray, order.ID)
+		}
+		remove("email", emailLabel(shop.LoginOf(order.Email)), order.ID)
+	}
+	// Only for those is every label read.
+	err := db.readList(ctx, statement{head: selectLabels + "kind <> 'reference' AND order_id IN (", item: "?", tail: ")", width: 1, args: keyArgs(astray), scan: removeRow})
 	if err != nil {
 		return err
 	}

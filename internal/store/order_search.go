@@ -16,7 +16,11 @@ import (
 const newestOrders = 1000
 
 // emailIndex is how far the index has got.
-const emailIndex singleton[struct{ Through shop.ID }] = 3
+const emailIndex singleton[indexProgress] = 3
+
+type indexProgress struct{ Through shop.ID }
+
+func emailLabel(email shop.Login) string { return shop.Excerpt(string(email), shop.MaxKeyBytes) }
 
 // eachEmail reads the ids and addresses of the orders that the rest of a query selects.
 func (db *DB) eachEmail(ctx context.Context, rest string, args []any, found func(shop.ID, shop.Login)) error {
@@ -39,15 +43,57 @@ func (db *DB) IndexEmails(ctx context.Context, before time.Time, limit int) (ind
 	labels.tail = " " + db.OrKeep("kind")
 	var last shop.ID
 	err = db.eachEmail(ctx, "WHERE id > ? AND id < ? ORDER BY id LIMIT ?", []any{index.Through, firstID(before), limit}, func(id shop.ID, email shop.Login) {
-		labels.args, last, indexed = append(labels.args, "email", shop.Excerpt(string(email), shop.MaxKeyBytes), id), id, indexed+1
+		labels.args, last, indexed = append(labels.args, "email", emailLabel(email), id), id, indexed+1
 	})
 	if err != nil || indexed == 0 {
 		return 0, err
 	}
-	return indexed, emailIndex.edit(db, func(index *struct{ Through shop.ID }) error {
-		index.Through = max(index.Through, last)
+	return indexed, emailIndex.edit(db, func(now *indexProgress) error {
+		if *now == *index { // else another node has moved it, perhaps back
+			now.Through = last
+		}
 		return nil
 	}, labels)
+}
+
+// beforeBundle is below the id of every order that was placed in a bundle's batch.
+func beforeBundle(bundle shop.ID) shop.ID { return firstID(MadeAt(bundle).Add(-time.Minute)) }
+
+// ReindexFrom takes the index back to a waiting bundle's orders, if it is past them, as it is after a
+// clock has been wrong. Every order has a bundle, and those are found by state, so the index misses none.
+func (db *DB) ReindexFrom(ctx context.Context, bundle shop.ID) error {
+	index, err := emailIndex.get(ctx, db)
+	if err != nil || index.Through <= beforeBundle(bundle) {
+		return err
+	}
+	return emailIndex.edit(db, func(now *indexProgress) error {
+		now.Through = min(now.Through, beforeBundle(bundle))
+		return nil
+	})
+}
+
+// everyOrderOf finds the orders that were placed with an address: in the index, and among all that it may lack.
+func (db *DB) everyOrderOf(ctx context.Context, email shop.Login) (ids []shop.ID, err error) {
+	if email == "" {
+		return nil, nil
+	}
+	waiting, err := db.WaitingBundles(ctx, 1)
+	if err != nil {
+		return nil, err
+	}
+	index, err := emailIndex.get(ctx, db)
+	if len(waiting) > 0 {
+		index.Through = min(index.Through, beforeBundle(waiting[0]))
+	}
+	err = cmp.Or(err,
+		db.read(ctx, "SELECT order_id FROM order_labels WHERE kind = 'email' AND label = ?", []any{emailLabel(email)}, collect(&ids)),
+		db.eachEmail(ctx, "WHERE id > ?", []any{index.Through}, func(id shop.ID, other shop.Login) {
+			if other == email {
+				ids = append(ids, id)
+			}
+		}),
+	)
+	return ids, err
 }
 
 // OrdersSince counts the orders made since a time, up to limit.

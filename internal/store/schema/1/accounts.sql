@@ -28,6 +28,7 @@ CREATE TABLE IF NOT EXISTS sessions (
   generation BIGINT NOT NULL,
   guest      {{.Key}} NOT NULL
 );
+CREATE INDEX {{.IfNew}} sessions_by_shopper ON sessions (shopper);
 
 CREATE TABLE IF NOT EXISTS revocations (
   id       {{.ID}},

@@ -100,8 +100,9 @@ func (a *App) selection(ctx context.Context, request Export, zone *time.Location
 		return which, shop.Invalid("from must come before until")
 	}
 	if request.Sale != "" {
-		if which.Sale, err = shop.ParseID(request.Sale); err == nil {
-			_, err = a.db.Sale(ctx, which.Sale)
+		var id shop.ID
+		if id, err = shop.ParseID(request.Sale); err == nil {
+			which.Sale, err = a.db.Sale(ctx, id)
 		}
 	}
 	return which, err
@@ -149,7 +150,7 @@ func (a *App) orderPages(w *sheet.Writer, which store.OrderSelection, last shop.
 		}
 		orders, err := a.db.OrdersAfter(ctx, which, after, ordersPerPage)
 		for _, order := range orders {
-			inSale := which.Sale == 0 || slices.ContainsFunc(order.Items, func(line shop.Line) bool { return line.Sale == which.Sale })
+			inSale := which.Sale == nil || slices.ContainsFunc(order.Items, func(line shop.Line) bool { return line.Sale == which.Sale.ID })
 			if after = order.ID; inSale && order.ID <= last {
 				w.Order(order)
 			}

@@ -16,6 +16,9 @@ const (
 type Sale struct {
 	ID ID `json:"id"`
 	SaleDraft
+
+	// RanUntil is the last moment at which it may have sold under earlier terms: an end can be moved into the past.
+	RanUntil time.Time `json:"-"`
 }
 
 // A SaleDraft is all that an operator says about a sale.
@@ -192,6 +195,9 @@ func (e EditSale) Apply(book *Book) (Sale, error) {
 		return Sale{}, NoSale(e.ID)
 	}
 	sale := *stored
+	if ran := slices.MinFunc([]time.Time{book.Now, stored.EndsAt}, time.Time.Compare); ran.After(sale.RanUntil) {
+		sale.RanUntil = ran
+	}
 	setIfSet(&sale.Name, e.Name)
 	setIfSet(&sale.StartsAt, e.StartsAt)
 	setIfSet(&sale.EndsAt, e.EndsAt)

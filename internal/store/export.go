@@ -21,25 +21,56 @@ func (p Period) millis() (from, until int64) {
 	return p.From.UnixMilli(), p.Until.UnixMilli()
 }
 
+// clockSlack covers an order that was placed through a node whose clock is wrong.
+const clockSlack = 10 * time.Minute
+
+// ids returns two that enclose those of the orders placed in the period.
+func (p Period) ids() (after, before shop.ID) {
+	const last = idEpoch + 1<<(63-sequenceBits-nodeBits) - 1
+	at := func(millis int64) shop.ID { return firstID(time.UnixMilli(min(max(millis, idEpoch), last))) }
+	from, until := p.millis()
+	return at(from - clockSlack.Milliseconds()), at(min(until, last) + clockSlack.Milliseconds())
+}
+
 // An OrderSelection says which orders to export. Its zero value selects all.
 type OrderSelection struct {
 	Period
 	Status shop.Status
-	Sale   shop.ID // it may also let through orders that merely mention this id
+	Sale   *shop.Sale // it may also let through orders that merely mention its id
+}
+
+// after is the rest of a query for the next orders. Ids tell the time, so it reads none from outside the period or the sale.
+func (s OrderSelection) after(d *dialect, id shop.ID, limit int) (rest string, args []any) {
+	from, until := s.millis()
+	index, where, args := d.byPrimary, "created_at >= ? AND created_at < ?", []any{from, until}
+	first, end := s.ids()
+	if s.Sale != nil {
+		opened, closed := lifeOf(s.Sale).ids()
+		first, end = max(first, opened), min(end, closed)
+		where, args = where+" AND INSTR(terms, ?) > 0", append(args, s.Sale.ID.String())
+	}
+	switch s.Status {
+	case "":
+	case shop.Pending:
+		// These are indexed by the end of their hold. The plus keeps SQLite from sorting them all for every page.
+		where += " AND +status = 'pending'"
+	default:
+		index, where, args = d.byIndex("orders_by_status"), where+" AND status = ? AND expires_at = 0", append(args, s.Status)
+	}
+	return index + " WHERE " + where + " AND id > ? AND id < ? ORDER BY id LIMIT ?", append(args, max(id, first), end, limit)
 }
 
 // OrdersAfter returns up to limit orders, oldest first.
 func (db *DB) OrdersAfter(ctx context.Context, which OrderSelection, after shop.ID, limit int) ([]*shop.Order, error) {
-	from, until := which.millis()
-	where, args := " WHERE id > ? AND created_at >= ? AND created_at < ?", []any{after, from, until}
-	if which.Status != "" {
-		// The plus keeps SQLite off the index by status, which would have every page sort all the rest.
-		where, args = where+" AND +status = ?", append(args, which.Status)
+	if which.Status == shop.Pending && after == 0 {
+		oldest, err := db.ids(ctx, "SELECT COALESCE(MIN(+id), 0) FROM orders"+db.byIndex("orders_by_status")+" WHERE status = 'pending'")
+		if err != nil || oldest[0] == 0 {
+			return nil, err
+		}
+		after = oldest[0] - 1
 	}
-	if which.Sale != 0 {
-		where, args = where+" AND INSTR(terms, ?) > 0", append(args, which.Sale.String())
-	}
-	return orders.find(ctx, db, db.byPrimary+where+" ORDER BY id LIMIT ?", append(args, limit)...)
+	rest, args := which.after(&db.dialect, after, limit)
+	return orders.find(ctx, db, rest, args...)
 }
 
 // ProductsAfter returns up to limit products of any status, by handle, and their variants.

@@ -9,12 +9,7 @@ import (
 	"doorbuster/internal/shop"
 )
 
-const (
-	reportStep = 1000 // orders
-
-	// clockSlack covers an order that was placed through a node whose clock is behind.
-	clockSlack = 10 * time.Minute
-)
+const reportStep = 1000 // orders
 
 // Report returns a sale's latest report, which is nil if none has been made, and when one was last asked for.
 func (db *DB) Report(ctx context.Context, sale shop.ID) (report *shop.Report, askedAt time.Time, err error) {
@@ -37,7 +32,7 @@ func (db *DB) SaveReport(sale shop.ID, report *shop.Report) error {
 	return db.write(plain(insertReport+db.orReplace([]string{"report"}), sale, 0, asJSON(report)))
 }
 
-// Reckon reads every order since a sale was made, from one snapshot. It takes no lock.
+// Reckon reads the orders of a sale, from one snapshot. It takes no lock.
 func (db *DB) Reckon(ctx context.Context, sale *shop.Sale) (*shop.Report, error) {
 	reckoning := shop.Reckon(sale, time.Now())
 	tx, err := db.readers.BeginTx(ctx, &sql.TxOptions{Isolation: db.snapshot, ReadOnly: true})
@@ -52,10 +47,11 @@ func (db *DB) Reckon(ctx context.Context, sale *shop.Sale) (*shop.Report, error)
 		return db.fault(err)
 	}
 
-	for after, more := firstID(MadeAt(sale.ID).Add(-clockSlack)), true; more; {
+	for after, more := shop.ID(0), true; more; {
 		var step []*shop.Order
 		ledgers := map[shop.ID]*shop.Ledger{}
-		next := plain(orders.selectFrom()+" WHERE id > ? ORDER BY id LIMIT ?", after, reportStep)
+		rest, args := OrderSelection{Sale: sale}.after(&db.dialect, after, reportStep)
+		next := plain(orders.selectFrom()+rest, args...)
 		next.scan = orders.scanner(func(o *shop.Order) { step, ledgers[o.ID] = append(step, o), &shop.Ledger{} })
 		if err := read(next); err != nil {
 			return nil, err

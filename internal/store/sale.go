@@ -4,15 +4,22 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
+	"time"
 
 	"doorbuster/internal/shop"
 )
 
 var sales = table[shop.ID, shop.Sale]{
 	name:    "sales",
-	columns: "id, terms",
-	fields:  func(s *shop.Sale) []any { return []any{&s.ID, asJSON(&s.SaleDraft)} },
+	columns: "id, terms, ran_until",
+	fields:  func(s *shop.Sale) []any { return []any{&s.ID, asJSON(&s.SaleDraft), millis{&s.RanUntil}} },
 	key:     func(s *shop.Sale) shop.ID { return s.ID },
+}
+
+// lifeOf is when a sale can have had orders.
+func lifeOf(sale *shop.Sale) Period {
+	return Period{From: MadeAt(sale.ID), Until: slices.MaxFunc([]time.Time{sale.EndsAt, sale.RanUntil}, time.Time.Compare)}
 }
 
 // Sale returns a sale as last committed.

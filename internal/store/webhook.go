@@ -48,7 +48,7 @@ func (db *DB) LogDeliveries(log []*shop.Delivery) error {
 // Deliveries returns up to limit of a webhook's deliveries, newest first,
 // starting after the given id if that is not zero.
 func (db *DB) Deliveries(ctx context.Context, webhook, after shop.ID, limit int) ([]*shop.Delivery, error) {
-	return deliveries.find(ctx, db, "WHERE webhook_id = ? AND id < ? ORDER BY id DESC LIMIT ?", webhook, cmp.Or(after, math.MaxInt64), limit)
+	return deliveries.find(ctx, db, db.byIndex("deliveries_by_webhook")+" WHERE webhook_id = ? AND id < ? ORDER BY id DESC LIMIT ?", webhook, cmp.Or(after, math.MaxInt64), limit)
 }
 
 // PruneDeliveries deletes the log of deliveries made before a time.

@@ -18,8 +18,9 @@ CREATE INDEX {{.IfNew}} coupons_by_batch ON coupons (batch, code);
 
 -- Orders never read this table: each variant carries a copy of its terms.
 CREATE TABLE IF NOT EXISTS sales (
-  id    {{.ID}},
-  terms {{.Text}} NOT NULL
+  id        {{.ID}},
+  terms     {{.Text}} NOT NULL,
+  ran_until BIGINT NOT NULL DEFAULT 0
 );
 
 -- What orders have claimed of coupons, sales and buyers' allowances.

@@ -99,30 +99,7 @@ func createOneByOne(ctx context.Context, t *trial) (*sample, error) {
 	return result, err
 }
 
-// fillOrders places one order and copies its rows, which is much quicker than placing them all. The audit shows that they add up.
-func fillOrders(ctx context.Context, t *trial) error {
-	const order = `{"email":"buyer@example.com","hold_seconds":3600,"items":[{"sku":"sku-1","quantity":1}],
-		"address":{"name":"A Buyer","line1":"1 High Street","city":"Springfield","postal_code":"01101","country":"US"}}`
-	if _, err := t.call(ctx, "POST /orders", order); err != nil {
-		return err
-	}
-	const step = 50_000
-	for done := 0; done < manyOrders; done += step {
-		numbers := fmt.Sprintf("WITH RECURSIVE numbers (n) AS (SELECT %d UNION ALL SELECT n + 1 FROM numbers WHERE n < %d)", done+1, done+step)
-		_, err := t.db.ExecContext(ctx, fmt.Sprintf(`BEGIN IMMEDIATE;
-			%[1]s INSERT INTO orders (id, status, expires_at, created_at, total, refunded, email, terms, claims)
-				SELECT n, status, expires_at, created_at, total, refunded, email, terms, claims FROM numbers, (SELECT * FROM orders ORDER BY id DESC LIMIT 1);
-			%[1]s INSERT INTO movements (sku, number, moved_at, quantity, from_place, to_place, order_id)
-				SELECT 'sku-1', n + 2, %[3]d, 1, 1, 2, n FROM numbers;
-			UPDATE variants SET available = available - %[2]d, held = held + %[2]d, movements = movements + %[2]d;
-			COMMIT`, numbers, step, time.Now().UnixMilli()))
-		if err != nil {
-			return err
-		}
-	}
-	t.told += manyOrders + 1
-	return nil
-}
+func fillOrders(ctx context.Context, t *trial) error { return t.copyOrders(ctx, manyOrders, 0) }
 
 // orderBeside measures orders for as long as a subcommand runs, up to a minute, and then waits for it to end.
 func (t *trial) orderBeside(ctx context.Context, args ...string) (orders, job *sample, err error) {

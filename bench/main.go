@@ -4,6 +4,7 @@
 //	go run ./bench                      every row
 //	go run ./bench --list
 //	go run ./bench hot-mysql --duration 3s --profiles /tmp/profiles
+//	go run ./bench survey               every route, page and subcommand, one at a time
 //
 // To add a measurement, add a subject and a row in rows.go.
 package main
@@ -33,12 +34,15 @@ type options struct {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	var o options
-	parsed := kong.Parse(&o, kong.Name("bench"))
-	parsed.FatalIfErrorf(o.run(ctx))
+	var commands struct {
+		Measure options `cmd:"" default:"withargs" help:"Measure rows."`
+		Survey  survey  `cmd:"" help:"Time every route, page and subcommand, in a new shop and in a large one."`
+	}
+	parsed := kong.Parse(&commands, kong.Name("bench"), kong.BindTo(ctx, (*context.Context)(nil)))
+	parsed.FatalIfErrorf(parsed.Run())
 }
 
-func (o options) run(ctx context.Context) error {
+func (o options) Run(ctx context.Context) error {
 	chosen, err := choose(rows(), o.Rows)
 	switch {
 	case err != nil:

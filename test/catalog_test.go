@@ -92,15 +92,6 @@ func (s catalogShop) wantCategory(name, token string, want int) {
 	})
 }
 
-func (s catalogShop) token(r request) string {
-	s.t.Helper()
-	answer := s.send(r)
-	replies{answer}.wantOnly(s.t, isOK, isCreated)
-	return decode[object](s.t, answer)["token"].(string)
-}
-
-func (s catalogShop) newGuest() string { return s.token(post("/sessions", object{}).as("")) }
-
 // fetch is a GET by nobody, with known as its If-None-Match.
 func (s catalogShop) fetch(n *node, path, known string) reply {
 	s.t.Helper()
@@ -184,7 +175,7 @@ func (s catalogShop) withdrawnProductsAreHidden() {
 		titled("kite-new", "New kite", "Kites").with("status", "draft"),
 		titled("secret", "Secret", "Unannounced").with("status", "draft"),
 	).want(s.t, created(4))
-	guest := s.newGuest()
+	guest := s.guestToken(s.t)
 	s.together(wish("kite").as(guest), wish("kite-old").as(guest), wish("kite-new").as(guest)).want(s.t, ok(2), refused("not_found", 1))
 	s.send(setStatus("kite-old", "archived")).want(s.t, isOK)
 
@@ -326,19 +317,19 @@ func (s catalogShop) everyNodeServesAnUpload() {
 func (s catalogShop) wishlistSurvivesSigningIn() {
 	login := object{"email": "wisher@example.com", "password": "a long and private password"}
 	s.send(post("/accounts", login).as("")).want(s.t, isCreated)
-	account, guest := s.token(post("/sessions", login).as("")), s.newGuest()
+	account, guest := tokenIn(s.t, s.send(post("/sessions", login).as(""))), s.guestToken(s.t)
 	s.atOnce(4, wish("dress").as(account), wish("tee").as(account), wish("tee").as(guest), wish("cafe").as(guest), wish("sea").as(guest)).want(s.t, ok(20))
 	s.atOnce(2, unwish("sea").as(guest), unwish("dress").as(guest)).want(s.t, ok(4))
 	s.wantList("/wishlist?limit=1", account, "dress", "tee")
 	s.wantList("/wishlist?limit=1", guest, "cafe", "tee")
 	s.send(get("/wishlist").as("")).want(s.t, "unauthorized")
 
-	s.wantList("/wishlist?limit=2", s.token(post("/sessions", login).as(guest)), "cafe", "dress", "tee")
+	s.wantList("/wishlist?limit=2", tokenIn(s.t, s.send(post("/sessions", login).as(guest))), "cafe", "dress", "tee")
 }
 
 func (s catalogShop) wishlistIsBounded() {
 	const most = 250
-	guest := s.newGuest()
+	guest := s.guestToken(s.t)
 	var creates, wishes []request
 	for i := range most + 10 {
 		creates = append(creates, titled(fmt.Sprint("pin-", i), "Pin", ""))
@@ -361,7 +352,7 @@ func (s catalogShop) idleWishlistsArePruned() {
 	db := s.database()
 	_, err := db.Exec("UPDATE wishlists SET expires_at = 1 WHERE expires_at > 0")
 	check(s.t, err)
-	recent := s.newGuest()
+	recent := s.guestToken(s.t)
 	s.send(wish("tee").as(recent)).want(s.t, isOK)
 
 	s.kill()

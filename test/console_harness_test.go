@@ -71,11 +71,7 @@ func (d *desk) fetch(t *testing.T, path string, form url.Values, header ...strin
 }
 
 func consoleForm(do, subject string, fields ...string) url.Values {
-	form := url.Values{"do": {do}, "subject": {subject}, "key": {rand.Text()}}
-	for pair := range slices.Chunk(fields, 2) {
-		form.Set(pair[0], pair[1])
-	}
-	return form
+	return formOf(append([]string{"do", do, "subject", subject, "key", rand.Text()}, fields...)...)
 }
 
 // do submits a form with a double click. Both must succeed. It returns the path that they lead to.

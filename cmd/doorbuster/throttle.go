@@ -1,8 +1,6 @@
 package main
 
 import (
-	"time"
-
 	"doorbuster/internal/app"
 	"doorbuster/internal/guard"
 )
@@ -17,14 +15,12 @@ type throttleFlags struct {
 	ThrottleSignIns  guard.Rule `help:"Wrong passwords from one address for one account: 20/10m unless set." placeholder:"LIMIT"`
 	ThrottleMail     guard.Rule `help:"Sign-ups, resets and verification mails from one address: 60/10m unless set." placeholder:"LIMIT"`
 	ThrottleCoupons  guard.Rule `help:"Unknown coupon codes from one address: 30/10m unless set." placeholder:"LIMIT"`
-
-	LaneTarget time.Duration `help:"The p99 that a lane keeps to by refusing what it cannot answer in time: 1s unless set." placeholder:"DURATION"`
 }
 
 func (f throttleFlags) throttles() app.Throttles {
 	return app.Throttles{
-		TrustedProxies: f.TrustedProxy, LaneTarget: f.LaneTarget,
-		Requests: f.ThrottleRequests, Guests: f.ThrottleGuests, Orders: f.ThrottleOrders,
+		TrustedProxies: f.TrustedProxy,
+		Requests:       f.ThrottleRequests, Guests: f.ThrottleGuests, Orders: f.ThrottleOrders,
 		SignIns: f.ThrottleSignIns, Mail: f.ThrottleMail, Coupons: f.ThrottleCoupons,
 	}
 }

@@ -28,7 +28,7 @@ func (s *server) imageRoutes() {
 
 	upload := endpoint{
 		route: "POST /images", id: "upload-image", tag: catalogTag, who: operators(auth.Admin), status: http.StatusCreated,
-		summary: "Upload an image", detail: "The body is a JPEG, PNG, GIF, WebP or AVIF file of up to 10 MiB. The same bytes always get the same url.",
+		summary: "Upload an image", detail: "The body is a JPEG, PNG, GIF, WebP or AVIF file of up to 10 MiB: its own bytes, not a form. The same bytes always get the same url.",
 	}
 	handleRaw(s, upload, func(x *exchange, _ *struct{}) (*reply[shop.Upload], error) {
 		content, err := readImage(x)
@@ -65,7 +65,7 @@ func readImage(x *exchange) ([]byte, error) {
 	_ = http.NewResponseController(x.response).SetReadDeadline(time.Now().Add(uploadTimeout)) // fails only on a closed connection
 	content, err := io.ReadAll(http.MaxBytesReader(x.response, x.request.Body, shop.MaxImageBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, shop.Refuse(shop.CodeTooLarge, "an image can be at most %d MiB", shop.MaxImageBytes>>20)
+		return nil, shop.ImageTooLarge()
 	}
 	if err != nil {
 		return nil, shop.Invalid("the image was cut short, or took more than %v to arrive", uploadTimeout)

@@ -51,7 +51,7 @@ type App struct {
 
 	// Who is asking.
 	signer auth.Signer
-	keys   *keyring
+	keys   *bearer.Keys
 	tokens *bearer.Tokens
 	hashers
 
@@ -101,7 +101,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	db.UseBreakers(breakers)
 	a := &App{
 		db: db, log: config.Log, outside: outside, breakers: breakers, hashers: newHashers(), html: bluemonday.UGCPolicy(),
-		backups: backups{Backups: config.Backups}, hideProcess: config.HideProcess, stop: func() {},
+		throttles: config.Throttles.open(), backups: backups{Backups: config.Backups}, hideProcess: config.HideProcess, stop: func() {},
 	}
 	if err := a.open(ctx, config); err != nil {
 		return nil, errors.Join(err, a.Close())
@@ -113,10 +113,7 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 	if config.Bulkheads.Readers > 0 {
 		a.db.LimitReaders(config.Bulkheads.Readers)
 	}
-	if a.throttles, err = config.Throttles.open(); err != nil {
-		return err
-	}
-	if a.keys, err = newKeyring(a.db, config.APIKey); err != nil {
+	if a.keys, err = bearer.NewKeys(a.db, config.APIKey); err != nil {
 		return err
 	}
 	if a.signer, err = a.db.Signer(ctx); err != nil {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"doorbuster/internal/commit"
 	"doorbuster/internal/shop"
@@ -20,6 +21,7 @@ type Bulkheads struct {
 	Queues      map[string]int // commands that may wait
 	Connections map[string]int // the committer's, and one for each row that is locked elsewhere
 	Readers     int            // connections for reads
+	Target      time.Duration  // the p99 of each lane that requests can flood
 
 	Shared SharedQueues // nil for a shop whose capacity is its own
 }
@@ -41,6 +43,9 @@ func NewSharedQueues(places int) (SharedQueues, error) {
 }
 
 func (b Bulkheads) validate() error {
+	if b.Target < 0 {
+		return shop.Invalid("--lane-target cannot be negative")
+	}
 	if b.Readers < 0 || b.Readers > maxConnections {
 		return shop.Invalid("--db-connections must be from 1 to %d, not %d", maxConnections, b.Readers)
 	}
@@ -67,7 +72,7 @@ func (b Bulkheads) limits(lane string, selfPaced bool) commit.Limits {
 	if selfPaced {
 		limits.Target = 0
 	} else {
-		limits.Shared = b.Shared[lane]
+		limits.Target, limits.Shared = cmp.Or(b.Target, limits.Target), b.Shared[lane]
 	}
 	return limits
 }

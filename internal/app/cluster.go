@@ -39,7 +39,7 @@ func (a *App) openCluster(config Cluster) error {
 	if a.catalog, err = catalog.New(a.db, a.redis, key); err != nil {
 		return err
 	}
-	a.tokens, err = bearer.New(a.db, a.signer, a.redis, key)
+	a.tokens, err = bearer.NewTokens(a.db, a.signer, a.redis, key)
 	return err
 }
 

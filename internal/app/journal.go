@@ -29,7 +29,7 @@ func (a *App) nameOf(ctx context.Context, caller auth.Caller) string {
 	if !isKey {
 		return strings.TrimPrefix(caller.Name, operatorPrefix)
 	}
-	if outside := a.keys.outside; outside != nil && outside.Hash == shop.Digest(hash) {
+	if a.keys.IsOutside(shop.Digest(hash)) {
 		return "the key in the configuration"
 	}
 	if key, _ := a.db.Key(ctx, shop.Digest(hash)); key != nil {

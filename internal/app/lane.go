@@ -45,13 +45,9 @@ func LaneNames() (names []string) {
 
 func (a *App) startLanes(bulkheads Bulkheads) {
 	for _, slot := range a.slots() {
-		limits := bulkheads.limits(slot.name, slot.selfPaced)
-		if limits.Target > 0 && a.throttles.laneTarget > 0 {
-			limits.Target = a.throttles.laneTarget
-		}
 		*slot.lane = commit.NewLane(commit.Config{
-			Name: slot.name, DB: a.db, NewID: a.newID, Now: time.Now, Log: a.log.With("lane", slot.name), Limits: limits,
-			ProfileChanged: a.watch.advance,
+			Name: slot.name, DB: a.db, NewID: a.newID, Now: time.Now, Log: a.log.With("lane", slot.name),
+			Limits: bulkheads.limits(slot.name, slot.selfPaced), ProfileChanged: a.watch.advance,
 		})
 		a.openLanes = append(a.openLanes, *slot.lane)
 	}

@@ -82,7 +82,7 @@ func (a *App) reportGuards(s *telemetry.Scrape) {
 		s.Flag("breaker_open", "Whether a dependency is cut off, or only on trial.", breaker.State != guard.Closed)
 		s.Counter("breaker_opens_total", "How often it has been cut off.", float64(breaker.Opens))
 	}
-	for _, throttle := range a.ThrottleStats() {
+	for _, throttle := range a.throttleStats() {
 		s := s.With("throttle", throttle.Name)
 		s.Counter("throttle_refused_total", "What a throttle has refused.", float64(throttle.Refused))
 		s.Gauge("throttle_keys", "Addresses or accounts that it is counting.", float64(throttle.Keys))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -118,6 +119,35 @@ func (a *App) EditServices(ctx context.Context, change func(*shop.Services)) err
 		return err
 	}
 	return a.followServices(ctx)
+}
+
+// DisconnectStripe forgets the stored account, unless shoppers are offered cards.
+func (a *App) DisconnectStripe(ctx context.Context) error {
+	switch settings, err := a.Settings(ctx); {
+	case err != nil:
+		return err
+	case slices.Contains(settings.Payments.Methods, shop.Stripe):
+		return shop.Invalid("take cards off the ways to pay first")
+	}
+	return a.EditServices(ctx, func(s *shop.Services) { s.Stripe = shop.StripeAccount{} })
+}
+
+// DisconnectChallenge forgets the stored account, unless that leaves a waiting room that nobody could join.
+func (a *App) DisconnectChallenge(ctx context.Context) error {
+	rooms, err := a.db.Rooms(ctx, time.Now())
+	if err != nil {
+		return err
+	}
+	for _, room := range rooms {
+		if room.Rules.WaitingRoom != nil && room.Rules.WaitingRoom.Challenge {
+			sale, err := a.db.Sale(ctx, room.Sale)
+			if err != nil {
+				return err
+			}
+			return shop.Invalid("the sale %s asks for the bot challenge", sale.Name)
+		}
+	}
+	return a.EditServices(ctx, func(s *shop.Services) { s.Challenge = shop.ChallengeAccount{} })
 }
 
 func inConsoleWords(message string) string {

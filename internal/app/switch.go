@@ -22,21 +22,13 @@ func (a *App) On(feature shop.Feature) bool {
 // Overloaded reports whether this node has had to refuse orders or deductions in the last few seconds.
 func (a *App) Overloaded() bool { return a.orders.Overloaded() || a.inventory.Overloaded() }
 
-// Notice returns what shoppers are told of a feature that is off, and "" while it is on.
-func (a *App) Notice(feature shop.Feature) string {
-	if a.On(feature) {
-		return ""
-	}
-	found, _ := a.Profile().Switches.Find(feature) // every Feature has one
-	return found.Message
-}
-
-// need refuses while a feature is off.
+// need refuses while a feature is off, with what shoppers are to be told.
 func (a *App) need(feature shop.Feature) error {
-	if notice := a.Notice(feature); notice != "" {
-		return shop.Refuse(shop.CodeSwitchedOff, "%s", notice)
+	if a.On(feature) {
+		return nil
 	}
-	return nil
+	off, _ := a.Profile().Switches.Find(feature) // every Feature has one
+	return shop.Refuse(shop.CodeSwitchedOff, "%s", off.Message)
 }
 
 // Switches returns every switch, as this node knows them.

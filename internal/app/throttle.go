@@ -3,12 +3,9 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/netip"
 	"time"
 
-	"doorbuster/internal/auth"
-	"doorbuster/internal/cache"
 	"doorbuster/internal/cluster"
 	"doorbuster/internal/guard"
 	"doorbuster/internal/shop"
@@ -31,14 +28,11 @@ type Throttles struct {
 	Requests, Guests, Orders guard.Rule // token buckets
 	SignIns, Mail, Coupons   guard.Rule // counters per window
 
-	LaneTarget time.Duration
 }
 
 // throttles are Throttles at work.
 type throttles struct {
-	proxies    []guard.Proxy
-	laneTarget time.Duration
-	keys       *cache.Cache[struct{}, map[shop.Digest]bool] // the hash of every operator key
+	proxies []guard.Proxy
 
 	requests, guests, orders, mail, coupons *guard.Throttle
 
@@ -46,18 +40,14 @@ type throttles struct {
 	guesses, guessesBy, guessesAt *guard.Throttle
 }
 
-func (t Throttles) open() (throttles, error) {
-	if t.LaneTarget < 0 {
-		return throttles{}, errors.New("--lane-target cannot be negative")
-	}
+func (t Throttles) open() throttles {
 	const window = 10 * time.Minute
 	// The buckets leave room for the many shoppers whom a carrier or a campus puts behind one address.
 	tight := guard.Rule{Count: 20, Period: time.Second, Burst: 100}
 	signIns := cmp.Or(t.SignIns, guard.Rule{Count: 20, Period: window})
 	wide := guard.Rule{Count: wideGuesses * signIns.Count, Period: signIns.Period, Off: signIns.Off}
 	return throttles{
-		proxies: t.TrustedProxies, laneTarget: t.LaneTarget,
-		keys: cache.New[struct{}](cache.Options[map[shop.Digest]bool]{Entries: 8, Refresh: keyRefresh, Life: keyExpiry}),
+		proxies: t.TrustedProxies,
 
 		requests: guard.NewBucket("requests", cmp.Or(t.Requests, guard.Rule{Count: 100, Period: time.Second, Burst: 200})),
 		guests:   guard.NewBucket("guests", cmp.Or(t.Guests, tight)),
@@ -68,7 +58,7 @@ func (t Throttles) open() (throttles, error) {
 		guesses:   guard.NewWindow("sign_ins", signIns),
 		guessesBy: guard.NewWindow("sign_ins_by_address", wide),
 		guessesAt: guard.NewWindow("sign_ins_at_account", wide),
-	}, nil
+	}
 }
 
 func (t *throttles) all() []*guard.Throttle {
@@ -94,8 +84,8 @@ func (a *App) startThrottles(ctx context.Context) {
 	})
 }
 
-// ThrottleStats counts what this node's throttles have refused.
-func (a *App) ThrottleStats() (stats []guard.ThrottleStats) {
+// throttleStats counts what this node's throttles have refused.
+func (a *App) throttleStats() (stats []guard.ThrottleStats) {
 	for _, throttle := range a.throttles.all() {
 		stats = append(stats, throttle.Stats())
 	}
@@ -104,32 +94,6 @@ func (a *App) ThrottleStats() (stats []guard.ThrottleStats) {
 
 // TrustedProxies are those who are believed about a client's address.
 func (a *App) TrustedProxies() []guard.Proxy { return a.throttles.proxies }
-
-// IsKey reports whether a secret is an operator's key, to within a second. It
-// runs before any throttle, so made-up keys must not each cost a read. It grants nothing but that exemption.
-func (a *App) IsKey(ctx context.Context, secret string) bool {
-	if secret == "" {
-		return false
-	}
-	hash := auth.Hash(secret)
-	if outside := a.keys.outside; outside != nil && hash == outside.Hash {
-		return true
-	}
-	if !auth.LooksLikeKey(secret) {
-		return false
-	}
-	hashes, _ := a.throttles.keys.Get(ctx, struct{}{}, a.keyHashes) // without the database, Authenticate refuses it anyway
-	return hashes[hash]
-}
-
-func (a *App) keyHashes(ctx context.Context, _ struct{}) (map[shop.Digest]bool, error) {
-	keys, err := a.db.Keys(ctx)
-	hashes := make(map[shop.Digest]bool, len(keys))
-	for _, key := range keys {
-		hashes[key.Hash] = true
-	}
-	return hashes, err
-}
 
 // throttled is nil for a wait of zero.
 func throttled(wait time.Duration, what string) error {

@@ -57,11 +57,19 @@ type Upload struct {
 	Bytes int      `json:"bytes"`
 }
 
+// ImageTooLarge refuses more than MaxImageBytes.
+func ImageTooLarge() error {
+	return Refuse(CodeTooLarge, "an image can be at most %d MiB", MaxImageBytes>>20)
+}
+
 // NewUpload describes an image by its content, whatever its sender called it.
 func NewUpload(content []byte) (Upload, error) {
+	if len(content) > MaxImageBytes {
+		return Upload{}, ImageTooLarge()
+	}
 	mediaType := imageType(string(content[:min(len(content), 16)]))
 	if mediaType == "" {
-		return Upload{}, Invalid("the body is not a JPEG, PNG, GIF, WebP or AVIF image; send the file's own bytes, not a form. SVG is refused because it can hold scripts")
+		return Upload{}, Invalid("the file is not a JPEG, PNG, GIF, WebP or AVIF image, or is wrapped in a form. SVG is refused because it can hold scripts")
 	}
 	id := UploadID(hex.EncodeToString([]byte(DigestOf(string(content)))))
 	return Upload{ID: id, URL: id.URL(), Type: mediaType, Bytes: len(content)}, nil

@@ -10,7 +10,6 @@ import (
 
 	"github.com/a-h/templ"
 
-	"doorbuster/internal/app"
 	"doorbuster/internal/shop"
 )
 
@@ -19,10 +18,6 @@ const spareRows = 4
 
 func productPath(handle shop.Handle) string {
 	return home + "/products/edit/" + url.PathEscape(string(handle))
-}
-
-func stockPath(sku shop.SKU) string {
-	return home + "/products/stock?sku=" + url.QueryEscape(string(sku))
 }
 
 func (c *console) productRoutes() {
@@ -133,111 +128,6 @@ func asHTML(text string) string {
 func asText(markup string) string {
 	text := html.UnescapeString(strings.NewReplacer("</p><p>", "\n\n", "<br>", "\n", "<p>", "", "</p>", "").Replace(markup))
 	return either(asHTML(text) == markup, text, markup)
-}
-
-// upload stores the pictures that were chosen in a field.
-func (c *console) upload(v *visit, name string) (images []shop.Image, err error) {
-	for _, content := range v.files(name) {
-		if len(content) > shop.MaxImageBytes {
-			return nil, shop.Refuse(shop.CodeTooLarge, "a picture can be at most %d MiB", shop.MaxImageBytes>>20)
-		}
-		if _, err := shop.NewUpload(content); err != nil {
-			return nil, shop.Invalid("that file is not a JPEG, PNG, GIF, WebP or AVIF picture")
-		}
-		upload, err := c.app.UploadImage(v, &app.Request{Caller: v.Caller}, content)
-		if err != nil {
-			return nil, err
-		}
-		images = append(images, shop.Image{URL: upload.URL, Alt: v.text("alt")})
-	}
-	return images, v.mistake
-}
-
-func (c *console) addImages(v *visit) (done, error) {
-	added, err := c.upload(v, "images")
-	if err != nil {
-		return done{}, err
-	} else if len(added) == 0 {
-		return done{}, shop.Invalid("choose a picture first")
-	}
-	return c.editImages(v, "Added "+plural(len(added), "picture")+" to", func(images []shop.Image) []shop.Image {
-		for _, image := range added {
-			if !slices.ContainsFunc(images, func(old shop.Image) bool { return old.URL == image.URL }) {
-				images = append(images, image)
-			}
-		}
-		return images
-	})
-}
-
-func (c *console) arrangeImages(verb string, arrange func(chosen shop.Image, others []shop.Image) []shop.Image) action {
-	return func(v *visit) (done, error) {
-		return c.editImages(v, verb, func(images []shop.Image) []shop.Image {
-			at := slices.IndexFunc(images, func(image shop.Image) bool { return image.URL == v.text("url") })
-			if at < 0 {
-				return images
-			}
-			chosen := images[at]
-			return arrange(chosen, slices.Delete(images, at, at+1))
-		})
-	}
-}
-
-func (c *console) editImages(v *visit, verb string, change func([]shop.Image) []shop.Image) (done, error) {
-	product, _, err := c.product(v, v.subject())
-	if err != nil {
-		return done{}, err
-	}
-	edit := shop.ProductEdit{Images: new(change(slices.Clone(product.Images)))}
-	return did(failure(c.app.EditProduct(v, &app.Request{Caller: v.Caller}, shop.ProductDraft{Handle: product.Handle, ProductEdit: edit})), verb+" "+product.Title)
-}
-
-func (c *console) addStock(v *visit) (done, error) {
-	units := need(v, "units", "Units", v.number)
-	if v.mistake != nil {
-		return done{}, v.mistake
-	}
-	adjust := shop.Adjust{SKU: shop.SKU(v.subject()), Delta: new(either(v.flag("remove"), -units, units))}
-	return did(failure(c.app.Adjust(v, &v.Request, adjust)), either(v.flag("remove"), "Wrote off ", "Added ")+plural(units, "unit")+" of "+v.subject())
-}
-
-func (c *console) setStock(v *visit) (done, error) {
-	units, seen := need(v, "available", "Available", v.number), need(v, "seen", "The count that you saw", v.number)
-	if v.mistake != nil {
-		return done{}, v.mistake
-	}
-	_, err := c.app.Adjust(v, &v.Request, shop.Adjust{SKU: shop.SKU(v.subject()), Available: &units, ExpectedAvailable: &seen})
-	if shop.CodeOf(err) == shop.CodeConflict {
-		err = shop.Refuse(shop.CodeConflict, "the count is no longer the %s that you saw, so nothing was changed; look at it again", count(seen))
-	}
-	return did(err, fmt.Sprintf("Set %s from %s to %s available", v.subject(), count(seen), count(units)))
-}
-
-func movementName(m *shop.Movement) string {
-	switch {
-	case m.From == shop.Outside:
-		return "Received"
-	case m.To == shop.Outside:
-		return "Written off"
-	case m.To == shop.Held:
-		return "Held for an order"
-	case m.To == shop.Sold:
-		return either(m.From == shop.Held, "Paid for", "Sold")
-	case m.From == shop.Held:
-		return "Released"
-	}
-	return "Restocked"
-}
-
-// availableChange is what a movement did to the units that can be bought.
-func availableChange(m *shop.Movement) string {
-	switch shop.Available {
-	case m.To:
-		return "+" + count(m.Quantity)
-	case m.From:
-		return "−" + count(m.Quantity)
-	}
-	return ""
 }
 
 func (v *visit) priceRange(product shop.Listing) string {

@@ -3,7 +3,6 @@ package console
 import (
 	"net"
 	"net/url"
-	"slices"
 
 	"github.com/a-h/templ"
 
@@ -29,10 +28,7 @@ func (c *console) serviceRoutes() {
 		return c.editServices(v, "Connected Stripe", func(s *shop.Services) { s.Stripe = account })
 	}
 	c.actions["disconnect-stripe"] = func(v *visit) (done, error) {
-		if slices.Contains(v.shop.Payments.Methods, shop.Stripe) {
-			v.fail("Stripe", "take cards off the ways to pay first")
-		}
-		return c.editServices(v, "Disconnected Stripe", func(s *shop.Services) { s.Stripe = shop.StripeAccount{} })
+		return did(c.app.DisconnectStripe(v), "Disconnected Stripe")
 	}
 	c.actions["connect-mail"] = func(v *visit) (done, error) {
 		server := url.URL{Scheme: either(v.text("port") == "465" || v.flag("tls"), "smtps", "smtp"), Host: net.JoinHostPort(v.filled("host", "Server"), v.filled("port", "Port"))}
@@ -56,16 +52,7 @@ func (c *console) serviceRoutes() {
 		return c.editServices(v, "Connected the bot challenge "+account.Service, func(s *shop.Services) { s.Challenge = account })
 	}
 	c.actions["disconnect-challenge"] = func(v *visit) (done, error) {
-		sales, err := c.app.Sales(v, "", pageSize)
-		if err != nil {
-			return done{}, err
-		}
-		for _, sale := range sales.Items {
-			if !ended(sale) && orZero(sale.WaitingRoom).Challenge {
-				v.fail("Bot challenge", "the sale %s asks for it", sale.Name)
-			}
-		}
-		return c.editServices(v, "Disconnected the bot challenge", func(s *shop.Services) { s.Challenge = shop.ChallengeAccount{} })
+		return did(c.app.DisconnectChallenge(v), "Disconnected the bot challenge")
 	}
 }
 

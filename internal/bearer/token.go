@@ -1,6 +1,3 @@
-// Package bearer owns finding out whose a shopper's token is, nearly always
-// without a read: from its signature, this node's memory, or Redis. What is
-// remembered stays true because each node follows the log of revocations.
 package bearer
 
 import (
@@ -26,7 +23,6 @@ const (
 	maxCachedTokens = 100_000
 	tokenCacheLife  = 30 * time.Minute
 	sharedTokenLife = 5 * time.Minute
-	readTimeout     = 3 * time.Second
 )
 
 // Tokens recognises shoppers' tokens.
@@ -50,8 +46,8 @@ type lookup struct {
 	asOf    int64
 }
 
-// New returns a Tokens that remembers nothing yet. redis may be nil; key seals what is kept there.
-func New(db *store.DB, signer auth.Signer, redis *cluster.Redis, key []byte) (*Tokens, error) {
+// NewTokens returns a Tokens that remembers nothing yet. redis may be nil; key seals what is kept there.
+func NewTokens(db *store.DB, signer auth.Signer, redis *cluster.Redis, key []byte) (*Tokens, error) {
 	shared, err := cluster.NewCache[sharedLookup](redis, "token", sharedTokenLife, key)
 	known := cache.New[shop.Digest](cache.Options[lookup]{Entries: maxCachedTokens, Life: tokenCacheLife})
 	return &Tokens{db: db, signer: signer, shared: shared, known: known}, err

@@ -57,7 +57,9 @@ func (db *DB) IndexEmails(ctx context.Context, before time.Time, limit int) (ind
 }
 
 // beforeBundle is below the id of every order that was placed in a bundle's batch.
-func beforeBundle(bundle shop.ID) shop.ID { return firstID(MadeAt(bundle).Add(-time.Minute)) }
+func beforeBundle(bundle shop.ID) shop.ID {
+	return max(0, firstID(MadeAt(bundle).Add(-time.Minute)))
+}
 
 // ReindexFrom takes the index back to a waiting bundle's orders, if it is past them, as it is after a
 // clock has been wrong. Every order has a bundle, and those are found by state, so the index misses none.

@@ -202,7 +202,10 @@ func (t *trial) verify(ctx context.Context) error {
 	if t.baseline == "" || !t.subject.mysql {
 		return nil
 	}
-	// Doorbuster's own audit shows that a baseline has written the rows that Doorbuster would.
+	return t.audit(ctx) // which shows that a baseline has written the rows that Doorbuster would
+}
+
+func (t *trial) audit(ctx context.Context) error {
 	if output, err := command(ctx, t.program("doorbuster"), "audit", "--db", t.dbURL).CombinedOutput(); err != nil {
 		return fmt.Errorf("audit: %w\n%.2000s", err, output)
 	}

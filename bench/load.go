@@ -46,6 +46,7 @@ type sample struct {
 	peakMiB  float64
 	deadline *deadline // optional
 	growth   *growth   // optional
+	prelude  *sample   // optional: what the same shop did earlier
 }
 
 // A deadline is something that a subject has to finish in time.

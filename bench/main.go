@@ -5,6 +5,7 @@
 //	go run ./bench --list
 //	go run ./bench hot-mysql --duration 3s --profiles /tmp/profiles
 //	go run ./bench survey               every route, page and subcommand, one at a time
+//	go run ./bench soak                 20 minutes of mixed traffic, in which nothing may pile up
 //
 // To add a measurement, add a subject and a row in rows.go.
 package main
@@ -37,6 +38,7 @@ func main() {
 	var commands struct {
 		Measure options `cmd:"" default:"withargs" help:"Measure rows."`
 		Survey  survey  `cmd:"" help:"Time every route, page and subcommand, in a new shop and in a large one."`
+		Soak    soak    `cmd:"" help:"Keep a shop on each database under mixed traffic, and fail if anything piles up."`
 	}
 	parsed := kong.Parse(&commands, kong.Name("bench"), kong.BindTo(ctx, (*context.Context)(nil)))
 	parsed.FatalIfErrorf(parsed.Run())
@@ -85,7 +87,7 @@ func (o options) Run(ctx context.Context) error {
 // measure adds those of a row's subjects that have not been measured yet.
 func (r *results) measure(ctx context.Context, rig *rig, row row) error {
 	for _, subject := range []*subject{row.against, row.subject} {
-		if subject == nil || r.of(subject) != nil {
+		if subject == nil || subject.prelude || r.of(subject) != nil {
 			continue
 		}
 		sample, err := rig.measure(ctx, subject)
@@ -93,6 +95,9 @@ func (r *results) measure(ctx context.Context, rig *rig, row row) error {
 			return fmt.Errorf("%s: %w", subject.name, err)
 		}
 		fmt.Fprintf(os.Stderr, "%8.0f/s  %s\n", sample.rate(), subject.name)
+		if sample.prelude != nil {
+			*r = append(*r, sample.prelude)
+		}
 		*r = append(*r, sample)
 	}
 	return nil

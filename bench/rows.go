@@ -31,6 +31,7 @@ type subject struct {
 	blackHole bool     // Stripe is set up, at an address that never answers
 	flags     []string // for doorbuster serve
 	baseline  string   // the design in ./baseline that takes the load, if Doorbuster does not
+	prelude   bool     // it has no trial of its own, but is the start of the one that it is compared with
 	load      load
 
 	prepare func(context.Context, *trial) error            // optional: runs once the products exist

@@ -28,27 +28,36 @@ func untunedRows(database string, plain, counter *subject) []row {
 		return &s
 	}
 	id := "-" + strings.ToLower(database)
-	early := on(subject{name: "the first 100,000 orders", load: plain.load, drive: orderAfter(0)})
+	early := on(subject{name: "the first 100,000 orders", prelude: true})
 	return []row{
 		{"deduct" + id, on(subject{name: "deductions, one SKU", load: deductions}), counter, 0},
 		{"long-orders" + id, on(subject{name: "orders of 20 lines, 10,000 skewed SKUs", products: 10_000, load: longOrders}), plain, 0},
 		{"mixed" + id, on(subject{name: "visits of 10 requests, from search to payment", products: 10_000, load: visits}), plain, 0},
 		{"crowd" + id, on(subject{name: "orders over 4,000 connections", load: crowded}), plain, 0},
-		{"million" + id, on(subject{name: "100,000 orders after a million", load: plain.load, drive: orderAfter(manyOrders)}), early, 0.75},
+		{"million" + id, on(subject{name: "100,000 orders after a million", load: plain.load, drive: fillUp(early)}), early, 0.75},
 	}
 }
 
-// orderAfter measures a stretch of orders, once so many have been placed in the same way.
-func orderAfter(placed int) func(context.Context, *trial) (*sample, error) {
+// fillUp places a million orders through the API, and measures their first stretch and the one that follows them.
+func fillUp(early *subject) func(context.Context, *trial) (*sample, error) {
 	return func(ctx context.Context, t *trial) (*sample, error) {
+		var first *sample
 		for goal := stretch; ; goal += stretch {
 			result, err := t.run(ctx, t.load, longestLoad, func() (bool, error) {
 				var held int
 				err := t.db.QueryRowContext(ctx, "SELECT held FROM variants").Scan(&held)
 				return held >= goal, err
 			})
-			if err != nil || goal > placed {
-				return result, err
+			if err == nil && first == nil {
+				first, result.subject = result, early
+				first.peakMiB, err = t.server.peakMiB()
+			}
+			if err != nil {
+				return nil, err
+			}
+			if goal > manyOrders {
+				result.prelude = first
+				return result, nil
 			}
 			fmt.Fprintf(os.Stderr, "          %.0f/s up to %d orders\n", result.rate(), goal)
 		}

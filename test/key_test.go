@@ -88,8 +88,8 @@ func (s *testShop) revokeDuringARead(t *testing.T, w *wire) {
 		close(answered)
 		<-release
 		_, _ = node.Write(head)
-		go io.Copy(server, node)
-		go io.Copy(node, server)
+		go func() { _, _ = io.Copy(server, node) }()
+		go func() { _, _ = io.Copy(node, server) }()
 		<-ended
 	}, "operator_keys", "WHERE hash")
 	slow := n.flood(1, use)

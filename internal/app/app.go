@@ -20,6 +20,7 @@ import (
 	"doorbuster/internal/guard"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
+	"doorbuster/internal/waiting"
 )
 
 // Config says which shop to open, and how.
@@ -63,12 +64,12 @@ type App struct {
 	lockTimes LockTimes
 
 	// The state of one feature each.
-	catalog  *catalog.Catalog
-	html     *bluemonday.Policy
-	outside  outside
-	services services
-	till     till
-	queueing
+	catalog     *catalog.Catalog
+	html        *bluemonday.Policy
+	outside     outside
+	services    services
+	till        till
+	rooms       *waiting.Rooms
 	backups     backups
 	sightings   sightings
 	results     results
@@ -101,7 +102,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	db.UseBreakers(breakers)
 	a := &App{
 		db: db, log: config.Log, outside: outside, breakers: breakers, hashers: newHashers(), html: bluemonday.UGCPolicy(),
-		throttles: config.Throttles.open(), backups: backups{Backups: config.Backups}, hideProcess: config.HideProcess, stop: func() {},
+		till: newTill(), throttles: config.Throttles.open(), backups: backups{Backups: config.Backups}, hideProcess: config.HideProcess, stop: func() {},
 	}
 	if err := a.open(ctx, config); err != nil {
 		return nil, errors.Join(err, a.Close())
@@ -122,16 +123,11 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 	if err := a.openCluster(config.Cluster); err != nil {
 		return err
 	}
-	if err := a.openTill(config.Stripe); err != nil {
-		return err
-	}
 	if a.newID, err = a.db.NewIDs(); err != nil {
 		return err
 	}
 	a.startLanes(config.Bulkheads)
-	if err := a.openQueues(config.Challenge); err != nil {
-		return err
-	}
+	a.rooms = waiting.New(a.db, a.admit)
 	if err := a.openServices(ctx, config); err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@
 //
 // The subjects:
 //
-//	selling    cart, order*, stock, sale, coupon, queue*
+//	selling    cart, order*, stock, sale, coupon, queue
 //	paying     payment*
 //	catalog    catalog, product, image, wishlist, import*, export, pace
 //	people     account*, session, password, key, operator, erase

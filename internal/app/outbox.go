@@ -24,7 +24,7 @@ const (
 // startOutbox runs everything that tells the outside world of events.
 func (a *App) startOutbox(ctx context.Context) {
 	a.every(ctx, offerEvery, "offer outlets", a.offerOutlets)
-	if a.outside.mailer == nil {
+	if a.services.byFlag.mailer == nil {
 		a.every(ctx, noticeEvery, "notice mail servers", a.noticeMailers)
 	}
 	a.every(ctx, dispatchEvery, "dispatch events", a.dispatch)

@@ -34,22 +34,14 @@ const (
 	lingerPoll   = 50 * time.Millisecond
 )
 
-// A till is what a node takes money with.
+// A till rations what a node does for shoppers who are about to pay.
 type till struct {
-	stripe    *payment.Stripe // of the flags; see [App.stripe]
 	ahead     *rate.Limiter
 	lingering chan struct{}
 }
 
-func (a *App) openTill(config StripeConfig) error {
-	if err := config.Validate(); err != nil {
-		return err
-	}
-	a.till = till{ahead: rate.NewLimiter(aheadPerSecond, aheadBurst), lingering: make(chan struct{}, maxLingering)}
-	if config.Key != "" {
-		a.till.stripe = payment.NewStripe(config, a.db.TakeTurn, a.breakers)
-	}
-	return nil
+func newTill() till {
+	return till{ahead: rate.NewLimiter(aheadPerSecond, aheadBurst), lingering: make(chan struct{}, maxLingering)}
 }
 
 // PaymentMethods returns the ways in which shoppers may pay, the default first.

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"doorbuster/internal/auth"
-	"doorbuster/internal/cache"
 	"doorbuster/internal/challenge"
 	"doorbuster/internal/commit"
 	"doorbuster/internal/payment"
@@ -21,18 +20,6 @@ const (
 	// ticketLifetime is how long after its end a sale can be extended with its queue intact.
 	ticketLifetime = 24 * time.Hour
 )
-
-// queueing is what an App needs for its waiting rooms.
-type queueing struct {
-	lines     *cache.Cache[shop.ID, *line]
-	challenge *challenge.Checker
-}
-
-func (a *App) openQueues(config challenge.Config) (err error) {
-	a.lines = newLines()
-	a.challenge, err = challenge.New(config)
-	return err
-}
 
 // ChallengeWidget returns what a page needs to show the shop's bot challenge, or nil if there is none.
 func (a *App) ChallengeWidget() *challenge.Widget {
@@ -70,11 +57,7 @@ func (a *App) JoinQueue(ctx context.Context, r *Request, sale shop.ID, answer st
 
 // Standing says where the caller is in a sale's queue, from this node's memory.
 func (a *App) Standing(ctx context.Context, caller auth.Caller, sale shop.ID) (shop.Standing, error) {
-	line, err := a.line(ctx, sale)
-	if err != nil {
-		return shop.Standing{}, err
-	}
-	return line.standing(ctx, buyerOf(caller).TicketKeys(sale))
+	return a.rooms.Standing(ctx, sale, buyerOf(caller))
 }
 
 // A QueueReport is a sale's queue as its operator sees it.

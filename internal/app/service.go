@@ -25,11 +25,12 @@ type services struct {
 	stripeURL string
 	outside   Outside
 
+	byFlag    clients
 	following sync.Mutex
 	latest    atomic.Pointer[clients]
 }
 
-// clients are those of the stored accounts. Each is nil if its account is not set up.
+// clients are those of the flags, or of the stored accounts. Each is nil if its account is not set up.
 type clients struct {
 	shop.Services
 	stripe    *payment.Stripe
@@ -37,14 +38,16 @@ type clients struct {
 	challenge *challenge.Checker
 }
 
-func (a *App) stripe() *payment.Stripe { return cmp.Or(a.till.stripe, a.services.latest.Load().stripe) }
+func (a *App) stripe() *payment.Stripe {
+	return cmp.Or(a.services.byFlag.stripe, a.services.latest.Load().stripe)
+}
 
 func (a *App) mailer() *notify.Mailer {
-	return cmp.Or(a.outside.mailer, a.services.latest.Load().mailer)
+	return cmp.Or(a.services.byFlag.mailer, a.services.latest.Load().mailer)
 }
 
 func (a *App) challenger() *challenge.Checker {
-	return cmp.Or(a.challenge, a.services.latest.Load().challenge)
+	return cmp.Or(a.services.byFlag.challenge, a.services.latest.Load().challenge)
 }
 
 // HasStripe reports whether this node can take cards.
@@ -57,10 +60,25 @@ func (a *App) stripeAccepts() func(shop.Money, shop.Currency) (shop.Money, error
 	return payment.StripeAccepts
 }
 
-func (a *App) openServices(ctx context.Context, config Config) error {
-	a.services.stripeURL, a.services.outside = config.Stripe.URL, config.Outside
-	a.services.latest.Store(new(clients))
+func (a *App) openServices(ctx context.Context, config Config) (err error) {
+	s := &a.services
+	s.stripeURL, s.outside, s.byFlag.mailer = config.Stripe.URL, config.Outside, a.outside.mailer
+	if s.byFlag.stripe, err = a.newStripe(config.Stripe, a.breakers); err != nil {
+		return err
+	}
+	if s.byFlag.challenge, err = challenge.New(config.Challenge); err != nil {
+		return err
+	}
+	s.latest.Store(new(clients))
 	return a.followServices(ctx)
+}
+
+// newStripe returns nil for a config without a key.
+func (a *App) newStripe(config StripeConfig, breakers *guard.Breakers) (*payment.Stripe, error) {
+	if err := config.Validate(); err != nil || config.Key == "" {
+		return nil, err
+	}
+	return payment.NewStripe(config, a.db.TakeTurn, breakers), nil
 }
 
 // followServices makes a new client for each account that has changed.
@@ -84,14 +102,11 @@ func (a *App) followServices(ctx context.Context) error {
 
 // connect makes no call. A new account starts with a new breaker: the old one may have opened on a wrong password.
 func (a *App) connect(c clients, to shop.Services, breakers *guard.Breakers) (_ clients, err error) {
-	if to.Stripe != c.Stripe && a.till.stripe == nil {
+	if to.Stripe != c.Stripe && a.services.byFlag.stripe == nil {
 		breakers.Remove("gateway")
-		config := StripeConfig{Key: to.Stripe.Key, WebhookSecret: to.Stripe.WebhookSecret, URL: a.services.stripeURL}
-		if c.stripe, err = nil, config.Validate(); err == nil && config.Key != "" {
-			c.stripe = payment.NewStripe(config, a.db.TakeTurn, breakers)
-		}
+		c.stripe, err = a.newStripe(StripeConfig{Key: to.Stripe.Key, WebhookSecret: to.Stripe.WebhookSecret, URL: a.services.stripeURL}, breakers)
 	}
-	if to.Mail != c.Mail && a.outside.mailer == nil {
+	if to.Mail != c.Mail && a.services.byFlag.mailer == nil {
 		breakers.Remove("smtp")
 		config := Outside{PublicURL: a.services.outside.PublicURL, SMTP: to.Mail.URL, MailFrom: cmp.Or(a.services.outside.MailFrom, to.Mail.From)}
 		ready, failure := config.open(breakers)
@@ -166,13 +181,13 @@ type Service struct {
 func (a *App) Services(ctx context.Context) (stripe, mail, bots Service, err error) {
 	err = a.followServices(ctx)
 	stored := a.services.latest.Load().Services
-	stripe = Service{ByFlag: a.till.stripe != nil, Stored: stored.Stripe.Key != "", Detail: "test mode"}
+	stripe = Service{ByFlag: a.services.byFlag.stripe != nil, Stored: stored.Stripe.Key != "", Detail: "test mode"}
 	if (StripeConfig{Key: stored.Stripe.Key}).Live() {
 		stripe.Detail = "live mode"
 	}
-	mail = Service{ByFlag: a.outside.mailer != nil, Stored: stored.Mail.URL != ""}
+	mail = Service{ByFlag: a.services.byFlag.mailer != nil, Stored: stored.Mail.URL != ""}
 	if server, err := url.Parse(stored.Mail.URL); err == nil {
 		mail.Detail = server.Host + ", from " + stored.Mail.From
 	}
-	return stripe, mail, Service{ByFlag: a.challenge != nil, Stored: stored.Challenge.Secret != "", Detail: stored.Challenge.Service}, err
+	return stripe, mail, Service{ByFlag: a.services.byFlag.challenge != nil, Stored: stored.Challenge.Secret != "", Detail: stored.Challenge.Service}, err
 }

@@ -10,25 +10,6 @@ import (
 	"doorbuster/internal/shop"
 )
 
-// IDPath is the input of routes about one order, or one of anything else that has an id.
-type IDPath struct {
-	ID string `path:"id"`
-}
-
-// id is zero, which nothing has, if the path holds something else.
-func (p IDPath) id() shop.ID {
-	id, _ := shop.ParseID(p.ID)
-	return id
-}
-
-// checkID spares a caller who sent something else from being told that there is no order 0.
-func (p IDPath) checkID() error {
-	if _, err := shop.ParseID(p.ID); err != nil {
-		return shop.Refuse(shop.CodeNotFound, "nothing has the id %.40q: an id is a string of digits", p.ID)
-	}
-	return nil
-}
-
 type orderQuery struct {
 	Paging
 	Status    shop.Status     `query:"status" enum:"pending,confirmed,paid,fulfilled,expired,cancelled"`

@@ -50,6 +50,22 @@ type Paging struct {
 	After string `query:"after" maxLength:"1000" doc:"The next of the page before."`
 }
 
+// IDPath is the input of routes about one order, or one of anything else that has an id.
+type IDPath struct {
+	ID string `path:"id"`
+}
+
+// id is zero, which nothing has, if the path holds something else.
+func (p IDPath) id() shop.ID { return shop.IDOf(p.ID) }
+
+// checkID spares a caller who sent something else from being told that there is no order 0.
+func (p IDPath) checkID() error {
+	if _, err := shop.ParseID(p.ID); err != nil {
+		return shop.Refuse(shop.CodeNotFound, "nothing has the id %.40q: an id is a string of digits", p.ID)
+	}
+	return nil
+}
+
 type reply[T any] struct{ Body T }
 
 // An exchange is a request on its way to its handler, as that handler's context.

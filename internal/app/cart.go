@@ -8,15 +8,6 @@ import (
 	"doorbuster/internal/shop"
 )
 
-// buyerOf is the caller as the rules see them.
-func buyerOf(caller auth.Caller) shop.Buyer {
-	buyer := shop.Buyer{Shopper: caller.Shopper, Operator: caller.Scope != "", Verified: caller.Verified, Guest: shop.ShopperID(caller.FormerName)}
-	if caller.Verified {
-		buyer.Email = string(caller.Login)
-	}
-	return buyer
-}
-
 // Cart returns the caller's cart at the prices of the moment.
 func (a *App) Cart(ctx context.Context, caller auth.Caller, estimate shop.Estimate) (shop.Cart, error) {
 	return tryCoupon(ctx, a, estimate.Coupon, func() (shop.Cart, error) {
@@ -41,19 +32,6 @@ func (a *App) AddToCart(ctx context.Context, r *Request, item shop.Item) (shop.C
 func (a *App) SetInCart(ctx context.Context, caller auth.Caller, item shop.Item) (shop.Cart, error) {
 	return withCartLock(ctx, a, caller.Shopper, func() (shop.Cart, error) {
 		return commit.Run(ctx, a.carts, shop.ChangeCart{Buyer: buyerOf(caller), Item: item})
-	})
-}
-
-// CheckOut turns the caller's cart into an order.
-func (a *App) CheckOut(ctx context.Context, r *Request, checkout shop.Checkout) (shop.Order, error) {
-	if err := a.admitOrder(ctx, r); err != nil {
-		return shop.Order{}, err
-	}
-	checkout.Buyer, checkout.StripeAccepts = buyerOf(r.Caller), a.stripeAccepts()
-	return withOrderLock(ctx, a, r.Shopper, func() (shop.Order, error) {
-		return tryCoupon(ctx, a, checkout.Coupon, func() (shop.Order, error) {
-			return a.runOrder(ctx, a.orders, r, "check out", shop.CheckOutCart{Checkout: checkout})
-		})
 	})
 }
 

@@ -6,22 +6,40 @@ import (
 
 	"doorbuster/internal/auth"
 	"doorbuster/internal/commit"
+	"doorbuster/internal/paging"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store"
 )
 
 // PlaceOrder holds units for a buyer.
 func (a *App) PlaceOrder(ctx context.Context, r *Request, order shop.PlaceOrder) (shop.Order, error) {
+	order.Buyer, order.StripeAccepts = buyerOf(r.Caller), a.stripeAccepts()
+	if order.Buyer.Operator && order.CustomerID != "" {
+		order.Buyer.Shopper = order.CustomerID.Shopper()
+	}
+	return a.place(ctx, r, "place order", order, order.Buyer.Shopper, order.Coupon)
+}
+
+// CheckOut turns the caller's cart into an order.
+func (a *App) CheckOut(ctx context.Context, r *Request, checkout shop.Checkout) (shop.Order, error) {
+	checkout.Buyer, checkout.StripeAccepts = buyerOf(r.Caller), a.stripeAccepts()
+	return a.place(ctx, r, "check out", shop.CheckOutCart{Checkout: checkout}, r.Shopper, checkout.Coupon)
+}
+
+// place is the way of every new order: the throttle, the shopper's lock, the count of coupon guesses, and the lane.
+func (a *App) place(
+	ctx context.Context, r *Request, name string, command shop.Command[shop.Order], shopper shop.ShopperID, coupon shop.CouponCode,
+) (shop.Order, error) {
 	if err := a.admitOrder(ctx, r); err != nil {
 		return shop.Order{}, err
 	}
-	if order.Buyer = buyerOf(r.Caller); order.Buyer.Operator && order.CustomerID != "" {
-		order.Buyer.Shopper = order.CustomerID.Shopper()
-	}
-	order.StripeAccepts = a.stripeAccepts()
-	return withOrderLock(ctx, a, order.Buyer.Shopper, func() (shop.Order, error) {
-		return tryCoupon(ctx, a, order.Coupon, func() (shop.Order, error) {
-			return a.runOrder(ctx, a.orders, r, "place order", order)
+	return withOrderLock(ctx, a, shopper, func() (shop.Order, error) {
+		return tryCoupon(ctx, a, coupon, func() (shop.Order, error) {
+			order, err := a.runOrder(ctx, a.orders, r, name, command)
+			if a.results.orders.count(r, err); err == nil && !r.Replayed {
+				a.linkAhead(ctx, &order)
+			}
+			return order, err
 		})
 	})
 }
@@ -55,17 +73,11 @@ func (a *App) ExtendOrder(ctx context.Context, r *Request, id shop.ID, holdSecon
 // the order's progress, so a replay gets the rest from the order itself.
 func (a *App) runOrder(ctx context.Context, lane *commit.Lane, r *Request, name string, command shop.Command[shop.Order]) (shop.Order, error) {
 	result, err := run(ctx, lane, r, name, command)
-	if lane == a.orders {
-		a.results.orders.count(r, err)
-	}
 	if err != nil {
 		return result, err
 	}
 	if !r.Replayed {
 		a.sayHowToPay(&result)
-		if lane == a.orders {
-			a.linkAhead(ctx, &result)
-		}
 		return result, nil
 	}
 	order, err := a.db.Order(ctx, result.ID)
@@ -101,21 +113,17 @@ func (a *App) Orders(ctx context.Context, caller auth.Caller, filter OrderFilter
 		}
 	}
 	filter.Shopper = cmp.Or(caller.Shopper, filter.Shopper)
-	afterID, err := parseCursor(after)
-	if err != nil {
-		return Page[*shop.Order]{}, err
-	}
-	list := func(ctx context.Context, db *store.DB) ([]*shop.Order, error) {
-		return db.Orders(ctx, filter, afterID, limit+1)
-	}
-	var found []*shop.Order
-	if caller.Shopper != "" {
-		found, err = list(ctx, a.db)
-	} else {
-		found, err = store.Offload(ctx, a.db, list)
-	}
-	for _, order := range found {
+	page, err := paging.ByID(after, limit, orderID, func(after shop.ID, limit int) ([]*shop.Order, error) {
+		list := func(ctx context.Context, db *store.DB) ([]*shop.Order, error) {
+			return db.Orders(ctx, filter, after, limit)
+		}
+		if caller.Shopper != "" {
+			return list(ctx, a.db)
+		}
+		return store.Offload(ctx, a.db, list)
+	})
+	for _, order := range page.Items {
 		a.sayHowToPay(order)
 	}
-	return pageOf(found, limit, orderCursor), err
+	return page, err
 }

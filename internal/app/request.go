@@ -21,6 +21,15 @@ type Request struct {
 	admitted bool // by the throttle on orders
 }
 
+// buyerOf is the caller as the rules see them.
+func buyerOf(caller auth.Caller) shop.Buyer {
+	buyer := shop.Buyer{Shopper: caller.Shopper, Operator: caller.Scope != "", Verified: caller.Verified, Guest: shop.ShopperID(caller.FormerName)}
+	if caller.Verified {
+		buyer.Email = string(caller.Login)
+	}
+	return buyer
+}
+
 // run puts a command through a lane, once for the request's key. Receipts hold
 // a hash of name and of the command's JSON, so changing either for a request
 // that stays the same turns retries across an upgrade into key_reused.

@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"fmt"
 	"time"
 
 	"doorbuster/internal/shop"
@@ -62,30 +60,25 @@ func (db *DB) OrdersOf(ctx context.Context, events []shop.Event) (map[shop.ID]*s
 // node has taken meanwhile, and returns their tasks and which of them to keep
 // for those tasks to read; the others are deleted.
 func (db *DB) Dispatch(ids []shop.ID, plan func(ours []shop.ID) (work []*shop.Task, keep, drop []shop.ID)) error {
-	session, err := db.engine.begin()
-	if err != nil {
-		return db.fault(err)
-	}
-	defer session.close()
-
 	var ours []shop.ID
-	err = session.query([]statement{{
+	var work []*shop.Task
+	claim := statement{
 		head: "SELECT id FROM outbox" + db.byPrimary + " WHERE waiting = 1 AND id IN (", item: "?", width: 1, args: keyArgs(ids),
 		tail: ") ORDER BY id" + db.forUpdate + db.skipLocked, scan: collect(&ours),
-	}})
-	if err != nil || len(ours) == 0 {
-		return db.fault(err)
 	}
-	work, keep, drop := plan(ours)
-	_, err = session.commit([]statement{
-		tasks.insert(work...),
-		{head: "UPDATE outbox" + db.byPrimary + " SET waiting = 0 WHERE id IN (", item: "?", tail: ")", width: 1, args: keyArgs(keep)},
-		outbox.delete(&db.dialect, drop...),
+	err := db.readThenWrite(claim, func() ([]statement, error) {
+		var keep, drop []shop.ID
+		work, keep, drop = plan(ours)
+		return []statement{
+			tasks.insert(work...),
+			{head: "UPDATE outbox" + db.byPrimary + " SET waiting = 0 WHERE id IN (", item: "?", tail: ")", width: 1, args: keyArgs(keep)},
+			outbox.delete(&db.dialect, drop...),
+		}, nil
 	})
 	if err == nil {
 		db.bells.ringFor(work)
 	}
-	return db.fault(err)
+	return err
 }
 
 // OfferOutlet records that this node does the tasks of a kind.
@@ -102,42 +95,4 @@ func (db *DB) Outlets(ctx context.Context, since time.Time) (kinds []shop.TaskKi
 // PruneEvents deletes the dispatched bundles made before a time.
 func (db *DB) PruneEvents(ctx context.Context, before time.Time) error {
 	return db.deleteWhere(ctx, "outbox", "waiting = 0 AND id < ?", firstID(before))
-}
-
-// DropTasks deletes the tasks made before a time whose kind begins with a
-// prefix, whether they are waiting or need attention.
-func (db *DB) DropTasks(ctx context.Context, prefix shop.TaskKind, before time.Time) error {
-	const where = "kind >= ? AND kind < ? AND id < ?"
-	if err := db.deleteWhere(ctx, "tasks", where, prefix, prefix+"~", firstID(before)); err != nil {
-		return err
-	}
-	return db.deleteWhere(ctx, "attention", where, prefix, prefix+"~", firstID(before))
-}
-
-// deleteWhere finds rows without a lock, and deletes them by id in steps.
-func (db *DB) deleteWhere(ctx context.Context, name, where string, args ...any) error {
-	for {
-		ids, err := db.ids(ctx, fmt.Sprintf("SELECT id FROM %s WHERE %s LIMIT %d", name, where, pruneStep), args...)
-		if err != nil || len(ids) == 0 {
-			return err
-		}
-		if err := db.write(table[shop.ID, struct{}]{name: name, columns: "id"}.delete(&db.dialect, ids...)); err != nil {
-			return err
-		}
-	}
-}
-
-func (db *DB) ids(ctx context.Context, query string, args ...any) (ids []shop.ID, err error) {
-	err = db.read(ctx, query, args, collect(&ids))
-	return ids, err
-}
-
-// collect scans a result of one column into a list.
-func collect[T any](list *[]T) func(*sql.Rows) error {
-	return func(rows *sql.Rows) error {
-		var value T
-		err := rows.Scan(&value)
-		*list = append(*list, value)
-		return err
-	}
 }

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"fmt"
 	"time"
+
+	"doorbuster/internal/shop"
 )
 
 // pruneStep is how many rows one transaction deletes, so that orders wait for
@@ -42,6 +44,19 @@ func (db *DB) prune(ctx context.Context, table, column string, limit int64) erro
 			return err
 		}
 		if err := db.write(remove); err != nil {
+			return err
+		}
+	}
+}
+
+// deleteWhere finds rows without a lock, and deletes them by id in steps.
+func (db *DB) deleteWhere(ctx context.Context, name, where string, args ...any) error {
+	for {
+		ids, err := db.ids(ctx, fmt.Sprintf("SELECT id FROM %s WHERE %s LIMIT %d", name, where, pruneStep), args...)
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		if err := db.write(table[shop.ID, struct{}]{name: name, columns: "id"}.delete(&db.dialect, ids...)); err != nil {
 			return err
 		}
 	}

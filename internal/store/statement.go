@@ -67,3 +67,13 @@ func scanAll(rows *sql.Rows, scan func(*sql.Rows) error) error {
 	}
 	return rows.Err()
 }
+
+// collect scans a result of one column into a list.
+func collect[T any](list *[]T) func(*sql.Rows) error {
+	return func(rows *sql.Rows) error {
+		var value T
+		err := rows.Scan(&value)
+		*list = append(*list, value)
+		return err
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"doorbuster/internal/guard"
+	"doorbuster/internal/shop"
 )
 
 // A DB is one shop's database.
@@ -148,6 +149,11 @@ func firstRow[V any](found []*V, err error) (*V, error) {
 		return nil, err
 	}
 	return found[0], err
+}
+
+func (db *DB) ids(ctx context.Context, query string, args ...any) (ids []shop.ID, err error) {
+	err = db.read(ctx, query, args, collect(&ids))
+	return ids, err
 }
 
 // write runs statements as a transaction of their own. It is for rows that no

@@ -55,6 +55,16 @@ func (db *DB) Attention(ctx context.Context, after shop.ID, limit int) ([]*shop.
 	return attention.find(ctx, db, "WHERE id < ? ORDER BY id DESC LIMIT ?", cmp.Or(after, math.MaxInt64), limit)
 }
 
+// DropTasks deletes the tasks made before a time whose kind begins with a
+// prefix, whether they are waiting or need attention.
+func (db *DB) DropTasks(ctx context.Context, prefix shop.TaskKind, before time.Time) error {
+	const where = "kind >= ? AND kind < ? AND id < ?"
+	if err := db.deleteWhere(ctx, "tasks", where, prefix, prefix+"~", firstID(before)); err != nil {
+		return err
+	}
+	return db.deleteWhere(ctx, "attention", where, prefix, prefix+"~", firstID(before))
+}
+
 // bells wakes this process's workers, so that they need not wait for their next poll.
 type bells struct {
 	byKind sync.Map

@@ -1,12 +1,67 @@
 package commit
 
 import (
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"time"
 
 	"doorbuster/internal/shop"
+	"doorbuster/internal/store"
 )
+
+// commit sees a batch through: every job in it is answered, or set aside.
+// The batch of a siding first waits for that siding's row. It reports whether
+// the first attempt was committed.
+func (l *Lane) commit(batch []*job, awaited *shop.LockedRow) (smooth bool) {
+	defer l.watch(batch)()
+	deadline := time.Now().Add(retryFor)
+	for attempt := 1; ; attempt++ {
+		if l.DB.Breaker().Failing() {
+			fail(batch, unreachable())
+			return false
+		}
+		book := shop.NewBook(l.NewID)
+		err := l.attempt(book, batch, awaited)
+		if doubt, ok := errors.AsType[*store.Doubt](err); ok {
+			err = l.settle(doubt)
+		}
+		if err == nil {
+			l.DB.Breaker().Record(nil) // whatever the probe says on a busy machine
+			l.announce(book)
+			l.deliver(batch)
+			return attempt == 1
+		}
+
+		fault, isFault := errors.AsType[*store.Fault](err)
+		spent := attempt == maxAttempts || time.Now().After(deadline)
+		timedOut := isFault && fault.Kind == store.LockTimeout
+		if timedOut {
+			l.meter.count(func(s *Stats) { s.LockTimeouts++ })
+			l.waryUntil.Store(time.Now().Add(waryFor).UnixNano())
+		}
+		switch {
+		case shop.CodeOf(err) == shop.CodeOutcomeUnknown:
+			fail(batch, err)
+		case !isFault || fault.Kind == store.BadData:
+			l.split(batch, awaited, err)
+		case timedOut && awaited != nil:
+			for _, j := range batch {
+				j.blockedBy = awaited
+				l.setAside(j)
+			}
+		case spent || fault.Kind == store.DiskFull:
+			l.Log.Error("batch failed", "commands", len(batch), "attempts", attempt, "error", err, "trace_ids", traceIDs(batch))
+			l.meter.count(func(s *Stats) { s.FailedBatches++ })
+			fail(batch, Refusal(fault))
+		default:
+			l.Log.Debug("batch retried", "commands", len(batch), "error", err)
+			pause(attempt)
+			continue
+		}
+		return false
+	}
+}
 
 // attempt runs a batch as one transaction, and leaves each command's result in
 // its job. The results stand only if it returns nil.

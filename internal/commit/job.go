@@ -32,15 +32,15 @@ func (p *Pending[R]) apply(book *shop.Book) (err error) {
 	return err
 }
 
-// A task is a Pending, whatever the type of its result.
-type task interface {
+// work is a Pending, whatever the type of its result.
+type work interface {
 	needs(keys *shop.Keys)
 	apply(book *shop.Book) error
 }
 
 // A job is a command on its way through a lane.
 type job struct {
-	task
+	work
 	ctx      context.Context
 	size     int
 	queuedAt time.Time

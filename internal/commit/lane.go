@@ -105,7 +105,7 @@ func Run[R any](ctx context.Context, lane *Lane, command shop.Command[R]) (R, er
 // ctx ends before the command's batch begins it is dropped; after that it runs.
 func Submit[R any](ctx context.Context, lane *Lane, command shop.Command[R]) *Pending[R] {
 	p := &Pending[R]{command: command}
-	p.job = job{task: p, ctx: ctx, size: shop.SizeOf(command), queuedAt: time.Now()}
+	p.job = job{work: p, ctx: ctx, size: shop.SizeOf(command), queuedAt: time.Now()}
 	p.job.answered.Add(1)
 	if err := cmp.Or(command.Validate(), admit(lane, command)); err != nil {
 		p.job.answer(err)

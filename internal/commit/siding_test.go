@@ -38,7 +38,7 @@ func TestAnOutageAnswersThoseWhoWaitInASiding(t *testing.T) {
 
 	setAside := func(command shop.Command[shop.Settings]) <-chan error {
 		p, answer := &Pending[shop.Settings]{command: command}, make(chan error, 1)
-		p.job = job{task: p, ctx: t.Context(), queuedAt: time.Now().Add(-answerWithin)}
+		p.job = job{work: p, ctx: t.Context(), queuedAt: time.Now().Add(-answerWithin)}
 		p.job.blockedBy = &shop.LockedRow{Table: "profile", Column: "id", Key: shop.ProfileID}
 		p.job.answered.Add(1)
 		lane.setAside(&p.job)

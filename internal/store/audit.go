@@ -142,7 +142,7 @@ func (d dialect) orderChecks() []check {
 		`SELECT * FROM (
 			SELECT orders.id, orders.total AS total, SUM(` + d.number("price") + ` * ` + d.number("quantity") + ` - ` + d.number("discount") + `)
 				+ MAX(` + term("shipping") + ` + ` + term("tax") + ` * (JSON_EXTRACT(terms, '$.tax_included') IS NULL)) AS parts
-			FROM orders, ` + lines + ` GROUP BY orders.id, orders.total
+			FROM orders, ` + lines + ` GROUP BY orders.id
 		) AS sums WHERE total <> parts`,
 	}, {
 		"tally %q of a coupon or a sale: stands at %s, but orders claim %s",

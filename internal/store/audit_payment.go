@@ -13,7 +13,7 @@ func (d dialect) moneyChecks() []check {
 			SELECT orders.id, orders.status, orders.total, orders.refunded, COUNT(payments.id) AS n,
 				COALESCE(SUM(payments.amount), 0) AS paid, COALESCE(SUM(payments.refunded), 0) AS returned
 			FROM orders LEFT JOIN payments ON order_id = orders.id AND payments.status = 'paid' AND NOT surplus
-			GROUP BY orders.id, orders.status, orders.total, orders.refunded
+			GROUP BY orders.id
 		) AS sums WHERE n > 1 OR refunded <> returned OR (n > 0 AND status IN ('pending', 'confirmed'))
 			OR (paid <> total AND (n > 0 OR status IN ('paid', 'fulfilled')))`,
 	}, {
@@ -21,7 +21,7 @@ func (d dialect) moneyChecks() []check {
 		`SELECT * FROM (
 			SELECT payments.id, payments.order_id, payments.status, payments.amount, payments.refunded, COALESCE(SUM(refunds.amount), 0) AS returned
 			FROM payments LEFT JOIN refunds ON refunds.order_id = payments.order_id AND payment_id = payments.id AND refunds.status <> 'failed'
-			GROUP BY payments.id, payments.order_id, payments.status, payments.amount, payments.refunded
+			GROUP BY payments.order_id, payments.id
 		) AS sums WHERE refunded <> returned OR refunded NOT BETWEEN 0 AND amount * (status = 'paid')`,
 	}, {
 		// A refund that failed has been put before the operator.

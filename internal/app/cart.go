@@ -10,15 +10,19 @@ import (
 
 // Cart returns the caller's cart at the prices of the moment.
 func (a *App) Cart(ctx context.Context, caller auth.Caller, estimate shop.Estimate) (shop.Cart, error) {
-	return tryCoupon(ctx, a, estimate.Coupon, func() (shop.Cart, error) {
-		return look(ctx, a, shop.ViewCart{Buyer: buyerOf(caller), Estimate: estimate})
-	})
+	if err := a.admitCoupon(ctx, estimate.Coupon); err != nil {
+		return shop.Cart{}, err
+	}
+	return look(ctx, a, shop.ViewCart{Buyer: buyerOf(caller), Estimate: estimate})
 }
 
 // Quote says what an order of some items would cost.
 func (a *App) Quote(ctx context.Context, caller auth.Caller, quote shop.QuoteItems) (shop.Cart, error) {
+	if err := a.admitCoupon(ctx, quote.Coupon); err != nil {
+		return shop.Cart{}, err
+	}
 	quote.Buyer = buyerOf(caller)
-	return tryCoupon(ctx, a, quote.Coupon, func() (shop.Cart, error) { return look(ctx, a, quote) })
+	return look(ctx, a, quote)
 }
 
 // AddToCart adds units to a line of the caller's cart.

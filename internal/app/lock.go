@@ -34,26 +34,26 @@ func (t LockTimes) validate() error {
 }
 
 // withCartLock changes a shopper's cart while no other request of theirs does.
-func withCartLock[R any](ctx context.Context, a *App, shopper shop.ShopperID, change func() (R, error)) (R, error) {
-	return withLock(ctx, a.locks, "cart:user:", shopper, a.lockTimes.Cart, change)
-}
-
-// withOrderLock places a shopper's order while no other request of theirs does.
-func withOrderLock[R any](ctx context.Context, a *App, shopper shop.ShopperID, place func() (R, error)) (R, error) {
-	return withLock(ctx, a.locks, "order:user:", shopper, a.lockTimes.Checkout, place)
-}
-
-func withLock[R any](ctx context.Context, locks *cluster.Locks, kind string, shopper shop.ShopperID, limit time.Duration, use func() (R, error)) (result R, err error) {
-	if shopper == "" {
-		return use()
-	}
-	lock, err := locks.Acquire(ctx, kind+string(shopper), limit)
-	if errors.Is(err, cluster.ErrBusy) {
-		return result, shop.Refuse(shop.CodeBusy, "an earlier request of this shopper is still under way; try again in a moment")
-	}
+func withCartLock[R any](ctx context.Context, a *App, shopper shop.ShopperID, change func() (R, error)) (result R, err error) {
+	unlock, err := a.lock(ctx, "cart:user:", shopper, a.lockTimes.Cart)
 	if err != nil {
 		return result, err
 	}
-	defer lock.Release()
-	return use()
+	defer unlock()
+	return change()
+}
+
+// lock takes one of a shopper's locks. An order for nobody in particular needs none.
+func (a *App) lock(ctx context.Context, kind string, shopper shop.ShopperID, limit time.Duration) (unlock func(), err error) {
+	if shopper == "" {
+		return func() {}, nil
+	}
+	lock, err := a.locks.Acquire(ctx, kind+string(shopper), limit)
+	if errors.Is(err, cluster.ErrBusy) {
+		return nil, shop.Refuse(shop.CodeBusy, "an earlier request of this shopper is still under way; try again in a moment")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return lock.Release, nil
 }

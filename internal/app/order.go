@@ -29,19 +29,23 @@ func (a *App) CheckOut(ctx context.Context, r *Request, checkout shop.Checkout) 
 // place is the way of every new order: the throttle, the shopper's lock, the count of coupon guesses, and the lane.
 func (a *App) place(
 	ctx context.Context, r *Request, name string, command shop.Command[shop.Order], shopper shop.ShopperID, coupon shop.CouponCode,
-) (shop.Order, error) {
-	if err := a.admitOrder(ctx, r); err != nil {
-		return shop.Order{}, err
+) (order shop.Order, err error) {
+	if err = a.admitOrder(ctx, r); err != nil {
+		return order, err
 	}
-	return withOrderLock(ctx, a, shopper, func() (shop.Order, error) {
-		return tryCoupon(ctx, a, coupon, func() (shop.Order, error) {
-			order, err := a.runOrder(ctx, a.orders, r, name, command)
-			if a.results.orders.count(r, err); err == nil && !r.Replayed {
-				a.linkAhead(ctx, &order)
-			}
-			return order, err
-		})
-	})
+	unlock, err := a.lock(ctx, "order:user:", shopper, a.lockTimes.Checkout)
+	if err != nil {
+		return order, err
+	}
+	defer unlock()
+	if err = a.admitCoupon(ctx, coupon); err != nil {
+		return order, err
+	}
+	order, err = a.runOrder(ctx, a.orders, r, name, command)
+	if a.results.orders.count(r, err); err == nil && !r.Replayed {
+		a.linkAhead(ctx, &order)
+	}
+	return order, err
 }
 
 // PayOrder records a payment that was made outside Doorbuster.

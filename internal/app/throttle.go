@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"time"
 
+	"doorbuster/internal/cache"
 	"doorbuster/internal/cluster"
 	"doorbuster/internal/guard"
 	"doorbuster/internal/shop"
@@ -27,7 +28,6 @@ type Throttles struct {
 
 	Requests, Guests, Orders guard.Rule // token buckets
 	SignIns, Mail, Coupons   guard.Rule // counters per window
-
 }
 
 // throttles are Throttles at work.
@@ -38,6 +38,9 @@ type throttles struct {
 
 	// Wrong passwords: by one address for one account, by one address, and for one account.
 	guesses, guessesBy, guessesAt *guard.Throttle
+
+	// realCodes spares a crowd that has one coupon a read for each order.
+	realCodes *cache.Cache[shop.CouponCode, struct{}]
 }
 
 func (t Throttles) open() throttles {
@@ -58,6 +61,8 @@ func (t Throttles) open() throttles {
 		guesses:   guard.NewWindow("sign_ins", signIns),
 		guessesBy: guard.NewWindow("sign_ins_by_address", wide),
 		guessesAt: guard.NewWindow("sign_ins_at_account", wide),
+
+		realCodes: cache.New[shop.CouponCode](cache.Options[struct{}]{Entries: 1024, Life: time.Minute}),
 	}
 }
 
@@ -141,30 +146,30 @@ func (a *App) admitOrder(ctx context.Context, r *Request) error {
 	return err
 }
 
-// tryCoupon runs something that may name a coupon, and counts a code that does not exist as a guess.
-// The code is looked up first. Counted afterwards, any number of guesses could be under way together,
-// and a right one among them would have its order.
-func tryCoupon[R any](ctx context.Context, a *App, code shop.CouponCode, try func() (R, error)) (result R, err error) {
+// admitCoupon counts a code that does not exist as a guess. The code is looked up before it is used:
+// counted afterwards, any number of guesses could be under way together, and a right one would have its order.
+func (a *App) admitCoupon(ctx context.Context, code shop.CouponCode) error {
 	const what = "wrong coupon codes"
 	if code.Key() == "" {
-		return try()
+		return nil
 	}
 	client, bound := guard.Client(ctx)
 	if !bound {
-		return try()
+		return nil
 	}
 	guesses, key := a.throttles.coupons, guard.KeyOf(client)
 	if err := throttled(guesses.Check(key), what); err != nil {
-		return result, err
+		return err
 	}
-	switch _, err = a.findCoupon(ctx, code); {
+	_, err := a.throttles.realCodes.Get(ctx, code.Key(), func(ctx context.Context, code shop.CouponCode) (struct{}, error) {
+		_, err := a.findCoupon(ctx, code)
+		return struct{}{}, err
+	})
+	switch {
 	case err == nil:
-		err = throttled(guesses.Check(key), what)
+		return throttled(guesses.Check(key), what)
 	case shop.CodeOf(err) == shop.CodeNotFound:
-		err = throttled(guesses.Take(key), what)
+		return throttled(guesses.Take(key), what)
 	}
-	if err != nil {
-		return result, err
-	}
-	return try()
+	return err
 }

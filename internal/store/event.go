@@ -94,5 +94,5 @@ func (db *DB) Outlets(ctx context.Context, since time.Time) (kinds []shop.TaskKi
 
 // PruneEvents deletes the dispatched bundles made before a time.
 func (db *DB) PruneEvents(ctx context.Context, before time.Time) error {
-	return db.deleteWhere(ctx, "outbox", "waiting = 0 AND id < ?", firstID(before))
+	return db.deleteWhere(ctx, "outbox", "id", "waiting = 0 AND id < ?", firstID(before))
 }

@@ -2,16 +2,16 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"time"
-
-	"doorbuster/internal/shop"
 )
 
-// pruneStep is how many rows one transaction deletes, so that orders wait for
-// no more than that.
-const pruneStep = 1000
+const (
+	// pruneStep is how many rows one transaction deletes, so that orders wait for no more than that.
+	pruneStep = 1000
+	// pruneRest is how many times as long as a step took the next one waits: a sale may be going on.
+	pruneRest = 2
+)
 
 // PruneReceipts deletes the receipts made before a time.
 func (db *DB) PruneReceipts(ctx context.Context, before time.Time) error {
@@ -30,34 +30,25 @@ func (db *DB) pruneMade(ctx context.Context, table string, before time.Time) err
 
 // prune deletes the rows whose primary key starts with a value below limit.
 func (db *DB) prune(ctx context.Context, table, column string, limit int64) error {
-	oldest := fmt.Sprintf("SELECT %s FROM %s WHERE %[1]s < ? ORDER BY %[1]s LIMIT %[3]d", column, table, pruneStep)
-	remove := statement{head: fmt.Sprintf(db.deleteFrom, table) + " WHERE " + column + " IN (", item: "?", tail: ")", width: 1}
-	for {
-		remove.args = nil
-		err := db.read(ctx, oldest, []any{limit}, func(rows *sql.Rows) error {
-			var key int64
-			err := rows.Scan(&key)
-			remove.args = append(remove.args, key)
-			return err
-		})
-		if err != nil || len(remove.args) == 0 {
-			return err
-		}
-		if err := db.write(remove); err != nil {
-			return err
-		}
-	}
+	return db.deleteWhere(ctx, table, column, column+" < ? ORDER BY "+column, limit)
 }
 
-// deleteWhere finds rows without a lock, and deletes them by id in steps.
-func (db *DB) deleteWhere(ctx context.Context, name, where string, args ...any) error {
+// deleteWhere finds rows without a lock, and deletes them in steps, by the column that starts their primary key.
+func (db *DB) deleteWhere(ctx context.Context, name, column, where string, args ...any) error {
+	find := fmt.Sprintf("SELECT %s FROM %s WHERE %s LIMIT %d", column, name, where, pruneStep)
 	for {
-		ids, err := db.ids(ctx, fmt.Sprintf("SELECT id FROM %s WHERE %s LIMIT %d", name, where, pruneStep), args...)
-		if err != nil || len(ids) == 0 {
+		var keys []int64
+		if err := db.read(ctx, find, args, collect(&keys)); err != nil || len(keys) == 0 {
 			return err
 		}
-		if err := db.write(table[shop.ID, struct{}]{name: name, columns: "id"}.delete(&db.dialect, ids...)); err != nil {
+		began := time.Now()
+		if err := db.write(table[int64, struct{}]{name: name, columns: column}.delete(&db.dialect, keys...)); err != nil || len(keys) < pruneStep {
 			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pruneRest * time.Since(began)):
 		}
 	}
 }

@@ -59,10 +59,10 @@ func (db *DB) Attention(ctx context.Context, after shop.ID, limit int) ([]*shop.
 // prefix, whether they are waiting or need attention.
 func (db *DB) DropTasks(ctx context.Context, prefix shop.TaskKind, before time.Time) error {
 	const where = "kind >= ? AND kind < ? AND id < ?"
-	if err := db.deleteWhere(ctx, "tasks", where, prefix, prefix+"~", firstID(before)); err != nil {
+	if err := db.deleteWhere(ctx, "tasks", "id", where, prefix, prefix+"~", firstID(before)); err != nil {
 		return err
 	}
-	return db.deleteWhere(ctx, "attention", where, prefix, prefix+"~", firstID(before))
+	return db.deleteWhere(ctx, "attention", "id", where, prefix, prefix+"~", firstID(before))
 }
 
 // bells wakes this process's workers, so that they need not wait for their next poll.

@@ -84,10 +84,26 @@ func TestReplicaServesListsOnlyWhileItHasEverything(t *testing.T) {
 	onReplica(fmt.Sprintf("SET sql_log_bin = 0; RENAME TABLE %s.hidden TO %[1]s.orders", name))
 	awaitReplica()
 
-	t.Log("frozen, then dead")
+	t.Log("frozen in the middle of a read, then dead")
+	locker, err := admin.Conn(t.Context())
+	check(t, err)
+	defer locker.Close()
+	_, err = locker.ExecContext(t.Context(), "LOCK TABLES "+name+".orders WRITE")
+	check(t, err)
+	hanging := s.nodes[0].flood(1, get("/orders"))
+	eventually(t, "a read waits on the replica", func() bool {
+		if len(hanging) > 0 { // the primary took it
+			hanging = s.nodes[0].flood(1, get("/orders"))
+		}
+		const waiting = "SELECT id FROM performance_schema.processlist WHERE state = 'Waiting for table metadata lock' AND info LIKE 'SELECT%'"
+		return admin.QueryRow(waiting).Scan(new(int64)) == nil
+	})
 	replica.Freeze()
+	await(t, "the read goes to the primary", hanging).want(t, isOK)
 	wantOwnWrites()
 	replica.Thaw()
+	_, err = locker.ExecContext(t.Context(), "UNLOCK TABLES")
+	check(t, err)
 	awaitReplica()
 	replica.Kill()
 	wantOwnWrites()

@@ -187,12 +187,17 @@ func saleOpensAndPauses(t *testing.T, s *testShop) {
 
 func saleCapHolds(t *testing.T, s *testShop) {
 	s.stock("capped", 100)
-	sale := s.startSale(saleOf(object{"sku": "capped", "max_units": 10}))
-	s.together(byStrangers(60, order("capped", 1))...).want(t, created(10), refused("sold_out", 50))
+	sale := s.startSale(saleOf(object{"sku": "capped", "max_units": 50}))
+	// In waves: one batch could take the whole cap from a single crowd, with no other node beside it.
+	var answers replies
+	for wave := range slices.Chunk(byStrangers(72, order("capped", 1)), 6) {
+		answers = append(answers, s.together(wave...)...)
+	}
+	answers.want(t, created(50), refused("sold_out", 22))
 	report := read[struct {
 		Ordered []Item `json:"ordered"`
 	}](s, get(sale))
-	if !slices.Equal(report.Ordered, []Item{{"capped", 10}}) {
+	if !slices.Equal(report.Ordered, []Item{{"capped", 50}}) {
 		t.Errorf("the sale reports %v", report.Ordered)
 	}
 }

@@ -29,7 +29,7 @@ type survey struct {
 	Databases []string `name:"on" enum:"sqlite,mysql" default:"sqlite,mysql" help:"The databases to survey."`
 	Rounds    int      `default:"5" help:"How often each stop is timed."`
 	Top       int      `default:"12" help:"How many of the slowest, and of those that slow most, to print."`
-	Whole     string   `default:"." placeholder:"PATTERN" help:"Which to time of the stops that read the whole shop. They take minutes."`
+	Whole     string   `default:"import|export" help:"A pattern for which to time of the stops that read the whole shop. A dot adds audit, backup, copy and rehearse, which take many minutes."`
 	Keep      string   `type:"existingdir" placeholder:"DIR" help:"Keep the SQLite shops here, and use them again."`
 	MySQL     string   `name:"mysql" placeholder:"URL" help:"Keep the MySQL shops on this server, as survey_new and survey_large, and use them again."`
 	Binaries  string   `type:"existingdir" placeholder:"DIR" help:"Time the doorbuster program in this folder, instead of building it."`
@@ -105,6 +105,11 @@ func (s survey) time(ctx context.Context, t *trial, size size, stops []stop) (_ 
 			return nil, err
 		}
 	}
+	if size.name == "new" { // a large shop's audit outlasts a request
+		if _, err := tour.visit(ctx, cleanAudit()); err != nil {
+			return nil, err
+		}
+	}
 	return tour.time(ctx, s.Rounds, stops)
 }
 
@@ -131,7 +136,7 @@ func (t *trial) checkCoverage(ctx context.Context) error {
 	if err := cmp.Or(err, json.Unmarshal(answer, &document)); err != nil {
 		return err
 	}
-	stops := allStops()
+	stops := append(allStops(), cleanAudit())
 	for path, methods := range document.Paths {
 		for method := range methods {
 			route := strings.ToUpper(method) + " " + path

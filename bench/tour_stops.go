@@ -98,9 +98,10 @@ func operatorStops() []stop {
 		api("GET /webhooks/$hook/deliveries"), page("GET /console/settings/webhooks/$hook"), api("POST /webhooks/$hook/replay", `{"since":"`, day(-1), `"}`), api("DELETE /webhooks/$hook"),
 		api("GET /attention").keeps(`"id":"(?P<first>\d+)".*?"id":"(?P<second>\d+)"`), api("POST /attention/$first/retry"), api("POST /attention/$second/dismiss"),
 		page("GET /healthz"), page("GET /readyz"), page("GET /metrics").as("key"), api("GET /openapi.json"), page("GET /docs"),
-		api("GET /audit").keeps(`"differences":\[\]`).whole(),
 	}
 }
+
+func cleanAudit() stop { return api("GET /audit").keeps(`"differences":\[\]`) }
 
 func storefrontStops() []stop {
 	const account = "email=web-$new@example.com&password=$key"
@@ -163,6 +164,6 @@ func commandStops() []stop {
 		cli("customer export 3@example.com --db $db"), cli("customer erase buyer-$new@example.com --customer-id $new --db $db"),
 		cli("import $dir/catalog.csv --db $db").noted("unchanged").whole(),
 		cli("export products --db $db").whole(), cli("export orders --db $db").whole(), cli("export movements --db $db").whole(), cli("audit --db $db").whole(),
-		cli("backup $dir/$new.db --db $db").whole(), cli("copy --db $dir/$new.db --to $mysql").whole(),
+		cli("backup $dir/$new.db --db $db").whole(), cli("copy --db $dir/$new.db --to $mysql").whole(), cli("rehearse --buyers 1500 --stock 1000 --db $db").whole(),
 	}
 }

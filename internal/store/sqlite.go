@@ -49,7 +49,7 @@ const (
 	// reach the platter on macOS too. A long log between checkpoints lets a
 	// page that many batches touched be copied to the database once.
 	sqliteWriter = "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)" +
-		"&_pragma=cache_size(-16384)&_pragma=wal_autocheckpoint(16384)&_pragma=journal_size_limit(134217728)" +
+		"&_pragma=cache_size(-12288)&_pragma=wal_autocheckpoint(16384)&_pragma=journal_size_limit(134217728)" +
 		"&_pragma=secure_delete(FAST)&_pragma=temp_store(MEMORY)&_txlock=immediate"
 )
 
@@ -58,6 +58,8 @@ type sqliteEngine struct {
 	path   string
 	writer *sql.DB
 	inUse  *flock.Flock // shared by the processes that may change the shop
+
+	checkpointer checkpointer
 
 	// turn holds the session while nobody is writing. Go serves those who wait
 	// on a channel in order, so lanes take fair turns.
@@ -97,12 +99,16 @@ func openSQLite(path string, create bool) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
+	spare, err := sql.Open("sqlite", uri+sqliteWriter)
+	if err != nil {
+		return nil, errors.Join(err, writer.Close(), readers.Close())
+	}
 	poolSize := max(4, runtime.GOMAXPROCS(0))
 	readers.SetMaxOpenConns(poolSize)
 	readers.SetMaxIdleConns(poolSize)
 
 	engine := &sqliteEngine{path: absolute, writer: writer, inUse: flock.New(absolute + "-in-use"), turn: make(chan *sqliteSession, 1)}
-	engine.turnstile = turnstile{flock.New(absolute + "-lock")}
+	engine.turnstile, engine.checkpointer.db = turnstile{flock.New(absolute + "-lock")}, spare
 	engine.turn <- &sqliteSession{engine: engine, prepared: map[shape]*sql.Stmt{}}
 	return &DB{dialect: sqliteDialect(path), engine: engine, readers: readers}, nil
 }
@@ -159,7 +165,7 @@ func (e *sqliteEngine) classify(err error) (FaultKind, bool) {
 func (e *sqliteEngine) close() error {
 	s := <-e.turn
 	defer func() { e.turn <- s }()
-	var err error
+	err := e.checkpointer.close()
 	for shape, statement := range s.prepared {
 		err = errors.Join(err, statement.Close())
 		delete(s.prepared, shape)
@@ -209,7 +215,9 @@ func (s *sqliteSession) commit(script []statement) (sent bool, err error) {
 		return false, err
 	}
 	err = s.run(plain("COMMIT"))
-	s.committed = err == nil
+	if s.committed = err == nil; s.committed {
+		s.engine.checkpointer.consider(s)
+	}
 	return true, err
 }
 

@@ -137,7 +137,7 @@ func numbers(from, count int) string {
 
 // exec runs statements as one transaction, behind the server's back. In them, {digest} is 16 random bytes.
 func (t *trial) exec(ctx context.Context, script string) error {
-	frame, digest := "PRAGMA cache_size = -262144; BEGIN IMMEDIATE; %s; COMMIT; PRAGMA wal_checkpoint(TRUNCATE)", "RANDOMBLOB(16)"
+	frame, digest := "PRAGMA cache_size = -32768; BEGIN IMMEDIATE; %s; COMMIT; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory", "RANDOMBLOB(16)"
 	if t.subject.mysql {
 		frame, digest = "SET sql_log_bin = 0, cte_max_recursion_depth = 1000000; BEGIN; %s; COMMIT", "RANDOM_BYTES(16)"
 		script = strings.ReplaceAll(script, "DROP TABLE", "DROP TEMPORARY TABLE") // which does not commit

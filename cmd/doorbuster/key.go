@@ -25,7 +25,7 @@ type createKeyCmd struct {
 
 func (c *createKeyCmd) Run(ctx context.Context, parent *keyCmd) error {
 	return withShop(ctx, app.Config{DB: parent.DB}, func(shopApp *app.App) error {
-		key, secret, err := shopApp.CreateKey(ctx, c.Name, c.Scope)
+		key, secret, err := shopApp.CreateKey(c.Name, c.Scope)
 		if err != nil {
 			return err
 		}

@@ -21,8 +21,8 @@ func (a *App) Authenticate(ctx context.Context, secret string) (auth.Caller, err
 func (a *App) IsKey(ctx context.Context, secret string) bool { return a.keys.Has(ctx, secret) }
 
 // CreateKey makes an operator key, and returns it with its secret.
-func (a *App) CreateKey(ctx context.Context, name string, scope auth.Scope) (key *auth.Key, secret string, err error) {
-	if key, secret, err = a.draftKey(ctx, name, scope); err != nil {
+func (a *App) CreateKey(name string, scope auth.Scope) (key *auth.Key, secret string, err error) {
+	if key, secret, err = auth.NewKey(a.newID(), name, scope, time.Now()); err != nil {
 		return nil, "", err
 	}
 	return key, secret, a.db.AddKey(key)
@@ -34,7 +34,7 @@ const keyPatience = 30 * time.Second
 // CreateKeyOnce is CreateKey for a form. Its secret follows from the request's
 // key and the operator's session, so a double click makes one key and shows it twice.
 func (a *App) CreateKeyOnce(ctx context.Context, r *Request, session, name string, scope auth.Scope) (secret string, err error) {
-	key, _, err := a.draftKey(ctx, name, scope)
+	key, _, err := auth.NewKey(a.newID(), name, scope, time.Now())
 	if err != nil {
 		return "", err
 	}
@@ -48,17 +48,6 @@ func (a *App) CreateKeyOnce(ctx context.Context, r *Request, session, name strin
 	secret = a.signer.DeriveKey(session + key.ID.String())
 	key.Hash = auth.Hash(secret)
 	return secret, a.db.AddKey(key)
-}
-
-// draftKey makes a key that is still to be stored, if the shop has room for one.
-func (a *App) draftKey(ctx context.Context, name string, scope auth.Scope) (key *auth.Key, secret string, err error) {
-	switch keys, err := a.db.Keys(ctx); {
-	case err != nil:
-		return nil, "", err
-	case len(keys) >= auth.MaxKeys:
-		return nil, "", shop.Refuse(shop.CodeConflict, "the shop has %d keys, which is the most; revoke one", auth.MaxKeys)
-	}
-	return auth.NewKey(a.newID(), name, scope, time.Now())
 }
 
 // Keys returns every operator key.

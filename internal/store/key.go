@@ -16,8 +16,23 @@ var operatorKeys = table[shop.ID, auth.Key]{
 	key: func(k *auth.Key) shop.ID { return k.ID },
 }
 
-// AddKey stores an operator key. It is safe to repeat.
-func (db *DB) AddKey(key *auth.Key) error { return db.write(operatorKeys.upsert(&db.dialect, key)) }
+// AddKey stores an operator key, if the shop has room for one. It is safe to repeat.
+func (db *DB) AddKey(key *auth.Key) error {
+	return db.transact(func(s session) ([]statement, error) {
+		var others int
+		// The lock on the staff's row guards the count.
+		if err := s.query([]statement{
+			plain(selectDocument+db.forUpdate, int64(staff)).scanning(new(string)),
+			plain("SELECT COUNT(*) FROM operator_keys WHERE id <> ?", key.ID).scanning(&others),
+		}); err != nil {
+			return nil, db.fault(err)
+		}
+		if others >= auth.MaxKeys {
+			return nil, shop.Refuse(shop.CodeConflict, "the shop has %d keys, which is the most; revoke one", auth.MaxKeys)
+		}
+		return []statement{operatorKeys.upsert(&db.dialect, key)}, nil
+	})
+}
 
 // Keys returns every operator key, oldest first.
 func (db *DB) Keys(ctx context.Context) ([]*auth.Key, error) {

@@ -72,12 +72,13 @@ func TestDoctorSaysWhatIsWrong(t *testing.T) {
 			}
 		}
 		want(s.run(append([]string{"doctor", "--domain", "shop.example.test"}, withStripe("sk_test_good")...)...), 0,
-			"ok Durability", "ok Clock", "ok Public URL", "ok Proxy", "warning Stripe", "warning Stripe's webhooks", "warning Mail")
+			"warning Products", "ok Durability", "ok Clock", "ok Public URL", "ok Proxy", "warning Stripe", "warning Stripe's webhooks", "warning Mail")
 
+		s.stock("cap", 1)
 		s.send(post("/stripe/webhook", object{}).as(""))
 		_, err := s.database().Exec("INSERT INTO batches VALUES (?, 1, 1)", fromNow(patience*10).UnixMilli())
 		check(t, err)
 		want(s.run(append([]string{"doctor", "--public-url", "https://shop.example.test", "--smtp", "smtp://" + unusedAddress(t).String()}, withStripe("sk_test_bad")...)...), 1,
-			"problem Clock", "problem Proxy", "problem Stripe", "problem Stripe's webhooks", "problem Mail")
+			"ok Products", "problem Clock", "problem Proxy", "problem Stripe", "problem Stripe's webhooks", "problem Mail")
 	}, withStripe("sk_test_good")...)
 }

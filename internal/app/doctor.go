@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/netip"
@@ -45,6 +46,7 @@ func (a *App) Doctor(ctx context.Context) (findings []Finding) {
 		name string
 		run  func(context.Context) (Finding, error)
 	}{
+		{"Products", a.checkProducts},
 		{"Durability", a.checkDurability}, {"Replication", a.checkReplication}, {"Disk space", a.checkDisk}, {"Clock", a.checkClock},
 		{"Public URL", a.checkPublicURL}, {"Proxy", a.checkProxy}, {"Stripe", a.checkStripe}, {"Stripe's webhooks", a.checkStripeWebhooks},
 		{"Mail", a.checkMail}, {"Open files", checkOpenFiles},
@@ -59,6 +61,15 @@ func (a *App) Doctor(ctx context.Context) (findings []Finding) {
 		findings = append(findings, finding)
 	}
 	return findings
+}
+
+// checkProducts notices the wrong folder or --db, where an empty shop has just been made and would pass every other check.
+func (a *App) checkProducts(context.Context) (Finding, error) {
+	where := cmp.Or(a.db.File(), a.db.ShortName())
+	if !a.Profile().Priced {
+		return Warning.because(fmt.Sprintf("The shop in %s has none.", where), "Add some. If you have, this is another shop: check the folder and --db.")
+	}
+	return fine("The shop in %s has some.", where)
 }
 
 func (a *App) checkDurability(ctx context.Context) (Finding, error) {

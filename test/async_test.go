@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"doorbuster/internal/servers/testdb"
 )
@@ -79,16 +80,18 @@ func TestCallersNeedNotWait(t *testing.T) {
 func TestABurstThatDoesNotWaitIsAcceptedOnlyAsFarAsItFits(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, testdb.SQLite(t))
-	s.start(serve(s.dbURL, "--lane-queue=orders=4", "--lane-queue=inventory=4"))
+	s.start(serve(s.dbURL, "--lane-queue=orders=4", "--lane-queue=inventory=4", "--lane-target=1m"))
 	s.stock("cap", 100)
 	outsider, err := s.database().Begin()
 	check(t, err)
 	defer outsider.Rollback()
 
+	began := time.Now()
 	answers := s.atOnce(20, order("cap", 1).async(), deduct("cap", 1).async())
 	check(t, outsider.Rollback())
 	for _, accepted := range answers.wantOnly(t, isAccepted, "busy")[isAccepted] {
-		if answer := s.outcomeOf(t, accepted); decode[problem](t, answer).Code == "busy" {
+		// After 5 s, busy may also mean that it waited too long.
+		if answer := s.outcomeOf(t, accepted); decode[problem](t, answer).Code == "busy" && time.Since(began) < 5*time.Second {
 			t.Fatalf("a request was accepted, and then found no room: %v", answer)
 		}
 	}

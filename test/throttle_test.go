@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -63,15 +62,16 @@ func TestThrottlesBindOnlyTheClientWhoSentTooMuch(t *testing.T) {
 	check(t, err)
 	defer outsider.Rollback()
 	const d = "192.0.2.4"
-	stalled := s.nodes[0].flood(1, order("cap", 1).with("coupon", "GUESS").as(guest).from(d))
 	s.atOnce(2, quote.with("coupon", "GUESS").from(d)).want(t, refused("coupon_unavailable", 2))
-	eventually(t, "a right code is refused", func() bool {
-		time.Sleep(100 * time.Millisecond) // the address has only 30 requests
-		answer := s.send(quote.with("coupon", "REAL").from(d))
-		return answer.outcome() == "throttled" && strings.Contains(string(answer.body), "coupon") || len(stalled) > 0
-	})
-	if len(stalled) > 0 {
-		t.Error("a right code was accepted while the last wrong one waited for the database")
+	locks := func() float64 { return s.nodes[0].scrape(t)[`doorbuster_shopper_locks_total{result="local"}`] }
+	before := locks()
+	stalled := s.nodes[0].flood(1, order("cap", 1).with("coupon", "GUESS").as(guest).from(d))
+	eventually(t, "the order has arrived", func() bool { return locks() > before })
+	for tries := 1; s.send(quote.with("coupon", "REAL").from(d)).outcome() != "throttled"; tries++ {
+		if tries == 20 { // the address has 30 requests
+			t.Fatal("a right code was accepted while the last wrong one waited for the database")
+		}
+		time.Sleep(100 * time.Millisecond)
 	}
 	check(t, outsider.Rollback())
 	await(t, "the order is answered", stalled)

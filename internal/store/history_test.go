@@ -69,6 +69,19 @@ func TestOldRowsAreFoundWithoutReadingThemAll(t *testing.T) {
 		found, err = db.OrdersAfter(ctx, OrderSelection{Period: Period{hour(7), hour(0).AddDate(5000, 0, 0)}}, 0, 100)
 		want(found, err, recent)
 
+		var pending []shop.ID // far apart, then close together
+		for _, n := range []int{0, 30, 60, 61, 62, 63} {
+			pending = append(pending, firstID(hour(10+n)))
+		}
+		for n := range 64 {
+			place(10+n, "", "", "")
+		}
+		must(db.write(statement{head: "UPDATE orders SET status = 'pending', expires_at = 1 WHERE id IN (", item: "?", tail: ")", width: 1, args: keyArgs(pending)}))
+		found, err = db.Orders(ctx, OrderFilter{Status: shop.Pending}, 0, 2)
+		want(found, err, pending[5], pending[4])
+		found, err = db.Orders(ctx, OrderFilter{Status: shop.Pending}, pending[3], 2)
+		want(found, err, pending[2], pending[1])
+
 		var log []shop.Movement
 		for n := range 2 * longLog {
 			log = append(log, shop.Movement{SKU: "cap", Number: int64(n + 1), At: hour(0).Add(time.Duration(n) * time.Minute), Quantity: 1, From: shop.Available, To: shop.Sold})

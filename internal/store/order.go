@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"fmt"
-	"math"
 	"time"
 
 	"doorbuster/internal/shop"
@@ -42,40 +40,6 @@ func saveLabels(book *shop.Book) []statement {
 // Order returns an order as last committed.
 func (db *DB) Order(ctx context.Context, id shop.ID) (*shop.Order, error) {
 	return orders.get(ctx, db, id, shop.NoOrder(id))
-}
-
-// An OrderFilter selects orders. Its zero value selects all.
-type OrderFilter struct {
-	Status    shop.Status
-	Reference string
-	Shopper   shop.ShopperID // who owns them now
-}
-
-// Orders returns up to limit orders, newest first, starting after the given id if that is not zero.
-func (db *DB) Orders(ctx context.Context, filter OrderFilter, after shop.ID, limit int) ([]*shop.Order, error) {
-	if after == 0 {
-		after = math.MaxInt64
-	}
-	join, where, id, args := "", "", "id", []any{}
-	labelled := func(kind, label string) {
-		if label != "" {
-			// CROSS JOIN makes SQLite read the tables in this order.
-			join, id = join+"order_labels AS by_"+kind+" CROSS JOIN ", "by_"+kind+".order_id"
-			where, args = where+fmt.Sprintf("by_%s.kind = '%[1]s' AND by_%[1]s.label = ? AND by_%[1]s.order_id = id AND ", kind), append(args, label)
-		}
-	}
-	labelled("shopper", string(filter.Shopper))
-	labelled("reference", filter.Reference)
-	if filter.Status != "" {
-		where, args = where+"status = ? AND ", append(args, filter.Status)
-		if filter.Status != shop.Pending {
-			where += "expires_at = 0 AND " // always so, and the index is then in id order
-		}
-	}
-	var found []*shop.Order
-	err := db.read(ctx, "SELECT "+orders.columns+" FROM "+join+"orders WHERE "+where+id+" < ? ORDER BY "+id+" DESC LIMIT ?",
-		append(args, after, limit), orders.scanner(func(order *shop.Order) { found = append(found, order) }))
-	return found, err
 }
 
 // OrderOf returns an order if it is the shopper's.

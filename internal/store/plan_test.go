@@ -94,8 +94,7 @@ func TestNoQueryScansOrSortsATableThatGrows(t *testing.T) {
 	costly := regexp.MustCompile(`^SCAN \w+|TEMP B-TREE|AUTOMATIC|USING PRIMARY KEY \((kind|status)=\?\)`)
 	bounded := regexp.MustCompile(`FROM (operator_keys|webhooks|outlets) ` + // the operator has few of these
 		`|FROM orders ORDER BY id DESC LIMIT|FROM attention LIMIT|AS sample$` + // these stop at their limit
-		`|AS by_shopper CROSS JOIN order_labels` + // one shopper's orders
-		`|FROM orders WHERE status = \? AND id < \?`) // pending orders, of which there are no more than units in stock
+		`|AS pending ON id = chosen`) // pending orders, of which there are no more than units in stock
 	queries := 0
 	db.readers = sql.OpenDB(spy{conn, func(query string, args []any) {
 		queries++

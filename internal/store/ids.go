@@ -1,9 +1,8 @@
 package store
 
 import (
+	"sync"
 	"time"
-
-	"github.com/sony/sonyflake/v2"
 
 	"doorbuster/internal/shop"
 )
@@ -27,23 +26,20 @@ func (db *DB) NewIDs() (func() shop.ID, error) {
 	if err != nil {
 		return nil, err
 	}
-	flake, err := sonyflake.New(sonyflake.Settings{
-		BitsSequence:  sequenceBits,
-		BitsMachineID: nodeBits,
-		TimeUnit:      time.Millisecond,
-		StartTime:     time.UnixMilli(idEpoch),
-		MachineID:     func() (int, error) { return starts % (1 << nodeBits), nil },
-	})
-	if err != nil {
-		return nil, err
-	}
+	return idSource(shop.ID(starts%(1<<nodeBits)), time.Now), nil
+}
+
+// idSource returns ever higher ids. It counts on from the last when the clock has been
+// set back, where a library would sleep, and so stop the node, until it had caught up.
+func idSource(node shop.ID, now func() time.Time) func() shop.ID {
+	var mu sync.Mutex
+	last := node
 	return func() shop.ID {
-		id, err := flake.NextID()
-		if err != nil {
-			panic(err) // the clock says 2094
-		}
-		return shop.ID(id)
-	}, nil
+		mu.Lock()
+		defer mu.Unlock()
+		last = max(last+1<<nodeBits, firstID(now())|node)
+		return last
+	}
 }
 
 // firstID is below the id of every row made at or after t.

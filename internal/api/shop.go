@@ -2,6 +2,8 @@ package api
 
 import (
 	"context"
+	"net/http"
+	"time"
 
 	"doorbuster/internal/app"
 	"doorbuster/internal/auth"
@@ -30,11 +32,13 @@ func (s *server) shopRoutes() {
 		return s.app.EditSettings(ctx, in.RawBody)
 	})
 
-	handle(s, endpoint{
+	handleRaw(s, endpoint{
 		route: "GET /audit", id: "audit", tag: tag, who: operators(auth.Admin),
 		summary: "Check that every count and sum agrees",
-		detail:  "Reads every order. For a shop that takes more than a minute, run doorbuster audit instead.",
-	}, func(ctx context.Context, _ *app.Request, _ *struct{}) (app.Audit, error) {
-		return s.app.Audit(ctx)
+		detail:  "Reads every order, which takes minutes if there are millions. It is given an hour.",
+	}, func(x *exchange, _ *struct{}) (*reply[app.Audit], error) {
+		_ = http.NewResponseController(x.response).SetWriteDeadline(time.Now().Add(time.Hour)) // fails only on a closed connection
+		audit, err := s.app.Audit(x.Context)
+		return &reply[app.Audit]{Body: audit}, err
 	})
 }

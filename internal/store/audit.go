@@ -123,7 +123,7 @@ func (d dialect) orderChecks() []check {
 	return []check{{
 		"order %s, variant %q: its status and refunds call for %s held and %s sold, but the log gives %s and %s",
 		`SELECT * FROM (
-			SELECT id, sku, SUM(h) AS h, SUM(s) AS s, SUM(lh) AS lh, SUM(ls) AS ls FROM (
+			SELECT` + d.manyGroups + ` id, sku, SUM(h) AS h, SUM(s) AS s, SUM(lh) AS lh, SUM(ls) AS ls FROM (
 				SELECT orders.id, ` + d.text("sku") + ` AS sku,
 					(` + d.number("quantity") + `) * (status = 'pending') AS h,
 					(` + d.number("quantity") + `) * (status IN ('confirmed', 'paid', 'fulfilled')) AS s, 0 AS lh, 0 AS ls

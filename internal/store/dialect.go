@@ -26,6 +26,7 @@ type dialect struct {
 	byPrimary  string // makes a statement reach its rows by their primary key
 	forUpdate  string
 	skipLocked string
+	manyGroups string // makes a SELECT group by sorting, and not in a temporary table
 	onConflict string // begins an upsert's assignments
 	newValue   string // format: the value that an upsert tried to insert
 	deleteFrom string // format: DELETE from a table, reaching rows by their primary key

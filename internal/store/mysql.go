@@ -29,6 +29,7 @@ func mysqlDialect(name string) dialect {
 		byPrimary:  " FORCE INDEX (PRIMARY)",
 		forUpdate:  " FOR UPDATE",
 		skipLocked: " SKIP LOCKED",
+		manyGroups: " SQL_BIG_RESULT",
 		onConflict: "ON DUPLICATE KEY UPDATE",
 		newValue:   "VALUES(%s)",
 		deleteFrom: "DELETE %s FROM %[1]s FORCE INDEX (PRIMARY)",

@@ -46,10 +46,9 @@ const (
 	sqliteReaders = "_pragma=busy_timeout(5000)&_pragma=query_only(1)"
 
 	// synchronous(FULL) syncs the log at every commit, and fullfsync makes that
-	// reach the platter on macOS too. A long log between checkpoints lets a
-	// page that many batches touched be copied to the database once.
+	// reach the platter on macOS too. The checkpointer empties the log.
 	sqliteWriter = "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)" +
-		"&_pragma=cache_size(-12288)&_pragma=wal_autocheckpoint(16384)&_pragma=journal_size_limit(134217728)" +
+		"&_pragma=cache_size(-12288)&_pragma=wal_autocheckpoint(0)&_pragma=journal_size_limit(134217728)" +
 		"&_pragma=secure_delete(FAST)&_pragma=temp_store(MEMORY)&_txlock=immediate"
 )
 

@@ -64,8 +64,8 @@ func (s *server) importFile(x *exchange, in *importQuery) (*reply[app.ImportRepo
 		return nil, importTooLarge()
 	}
 	control := http.NewResponseController(x.response)
-	_ = control.SetReadDeadline(time.Now().Add(importUpload)) // these fail only on a closed connection
-	_ = control.SetWriteDeadline(time.Now().Add(importAnswer))
+	_ = control.SetReadDeadline(time.Now().Add(importUpload)) // fails only on a closed connection
+	web.AllowSlowAnswer(x.response, importAnswer)
 	report, err := s.app.Import(x.Context, &x.Request, app.Import{
 		File:   importBody{http.MaxBytesReader(x.response, x.request.Body, maxImportBytes), control},
 		DryRun: in.DryRun, SkipErrors: in.SkipErrors, SetStock: in.SetStock, CountedAt: in.CountedAt, Location: in.Location,

@@ -2,12 +2,12 @@ package api
 
 import (
 	"context"
-	"net/http"
 	"time"
 
 	"doorbuster/internal/app"
 	"doorbuster/internal/auth"
 	"doorbuster/internal/shop"
+	"doorbuster/internal/web"
 )
 
 // A settingsEdit is checked as its Body. Only its RawBody tells an absent setting from a zero.
@@ -37,7 +37,7 @@ func (s *server) shopRoutes() {
 		summary: "Check that every count and sum agrees",
 		detail:  "Reads every order, which takes minutes if there are millions. It is given an hour.",
 	}, func(x *exchange, _ *struct{}) (*reply[app.Audit], error) {
-		_ = http.NewResponseController(x.response).SetWriteDeadline(time.Now().Add(time.Hour)) // fails only on a closed connection
+		web.AllowSlowAnswer(x.response, time.Hour)
 		audit, err := s.app.Audit(x.Context)
 		return &reply[app.Audit]{Body: audit}, err
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"doorbuster/internal/shop"
+	"doorbuster/internal/web"
 )
 
 // slowAnswer is how long a backup may take to be made, or to be downloaded.
@@ -27,7 +28,7 @@ func (c *console) careRoutes() {
 		return backupsPage(v, c.app.BackupFolder(), backups), err
 	})
 	c.actions["back-up"] = func(v *visit) (done, error) {
-		v.allow(slowAnswer)
+		web.AllowSlowAnswer(v.w, slowAnswer)
 		// A second click drops the first one's connection, and is itself refused as busy.
 		return did(c.app.BackUp(context.WithoutCancel(v)), "Made a backup.")
 	}

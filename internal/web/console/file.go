@@ -91,8 +91,8 @@ func (c *console) tryImport(v *visit) (result trial, err error) {
 }
 
 func importOf(v *visit, file io.Reader, countedAt string) app.Import {
-	_ = http.NewResponseController(v.w).SetWriteDeadline(time.Now().Add(importTimeout)) // these fail only on a closed connection
-	_ = http.NewResponseController(v.w).SetReadDeadline(time.Time{})
+	web.AllowSlowAnswer(v.w, importTimeout)
+	_ = http.NewResponseController(v.w).SetReadDeadline(time.Time{}) // fails only on a closed connection
 	return app.Import{File: file, SetStock: v.text("stock") != "", CountedAt: countedAt, Location: v.text("location"), SkipErrors: v.flag("skip_errors")}
 }
 

@@ -60,14 +60,9 @@ func (v *visit) redirect(path string) templ.Component {
 	return nil
 }
 
-// allow gives the answer longer than the server's usual limit.
-func (v *visit) allow(d time.Duration) {
-	_ = http.NewResponseController(v.w).SetWriteDeadline(time.Now().Add(d)) // fails only on a closed connection
-}
-
 // attach makes the answer a download.
 func (v *visit) attach(name, mediaType string) {
-	v.allow(slowAnswer)
+	web.AllowSlowAnswer(v.w, slowAnswer)
 	v.w.Header().Set("Content-Type", mediaType)
 	v.w.Header().Set("Cache-Control", "no-store")
 	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/language/display"
 	"golang.org/x/text/message"
 
+	"doorbuster/internal/cache"
 	"doorbuster/internal/shop"
 )
 
@@ -26,16 +27,26 @@ type Language struct {
 
 	texts   messages
 	money   *currency.Formatter
+	prices  *cache.Cache[price, string] // as money wrote them, which takes as long as the rest of a cart's line
 	numbers *message.Printer
 	regions display.Namer
 
 	regionLists sync.Map // of []Place, by country
 }
 
+type price struct {
+	amount   shop.Money
+	currency shop.Currency
+}
+
+// maxRemembered bounds the prices that a language has ready, and the headers whose language is known.
+const maxRemembered = 1000
+
 func newLanguage(tag language.Tag, texts messages) *Language {
 	l := &Language{
 		Tag: tag.String(), Name: cmp.Or(display.Self.Name(tag), tag.String()), texts: texts,
 		money:   currency.NewFormatter(currency.NewLocale(tag.String())),
+		prices:  cache.New[price](cache.Options[string]{Entries: maxRemembered}),
 		numbers: message.NewPrinter(tag),
 		regions: cmp.Or(display.Regions(tag), display.English.Regions()),
 	}
@@ -50,14 +61,23 @@ func (l *Language) T(key string, values ...string) string {
 		return text
 	}
 	// One pass, so that a value is never taken for a placeholder.
-	return placeholder.ReplaceAllStringFunc(text, func(found string) string {
+	var filled strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, "{")
+		if filled.WriteString(before); !found {
+			return filled.String()
+		}
+		name, after, closed := strings.Cut(rest, "}")
+		value := "{"
+		text = rest
 		for pair := range slices.Chunk(values, 2) {
-			if pair[0] == strings.Trim(found, "{}") {
-				return pair[1]
+			if closed && pair[0] == name {
+				value, text = pair[1], after
+				break
 			}
 		}
-		return found
-	})
+		filled.WriteString(value)
+	}
 }
 
 // Has reports whether there is such a message.
@@ -65,8 +85,13 @@ func (l *Language) Has(key string) bool { return l.texts[key] != "" }
 
 // Money writes an amount, such as $19.99.
 func (l *Language) Money(m shop.Money, c shop.Currency) string {
-	amount, _ := currency.NewAmountFromBigInt(big.NewInt(int64(m)), string(c)) // a shop's currency is valid
-	return l.money.Format(amount)
+	text, known := l.prices.GetIfPresent(price{m, c})
+	if !known {
+		amount, _ := currency.NewAmountFromBigInt(big.NewInt(int64(m)), string(c)) // a shop's currency is valid
+		text = l.money.Format(amount)
+		l.prices.Set(price{m, c}, text)
+	}
+	return text
 }
 
 // Number writes a count, such as 12,000.

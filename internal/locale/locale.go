@@ -16,6 +16,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/language"
+
+	"doorbuster/internal/cache"
 )
 
 //go:embed messages/*.yaml
@@ -41,6 +43,7 @@ var renamed = map[string]string{
 type Languages struct {
 	All     []*Language // English first
 	matcher language.Matcher
+	matched *cache.Cache[string, *Language]
 }
 
 // Load returns the built-in languages, with a merchant's files from dir, if that
@@ -60,7 +63,7 @@ func Load(dir string) (*Languages, error) {
 	delete(texts, language.English)
 	others := slices.SortedFunc(maps.Keys(texts), func(a, b language.Tag) int { return cmp.Compare(a.String(), b.String()) })
 	tags := append([]language.Tag{language.English}, others...)
-	languages := &Languages{matcher: language.NewMatcher(tags)}
+	languages := &Languages{matcher: language.NewMatcher(tags), matched: cache.New[string](cache.Options[*Language]{Entries: maxRemembered})}
 	for _, tag := range tags {
 		all := maps.Clone(english)
 		maps.Copy(all, texts[tag])
@@ -139,9 +142,16 @@ func (l *Languages) Match(wanted string) *Language {
 	if wanted == "" {
 		return l.All[0]
 	}
-	tags, _, _ := language.ParseAcceptLanguage(wanted[:min(len(wanted), 256)]) // nonsense wants nothing
-	if _, index, confidence := l.matcher.Match(tags...); confidence != language.No {
-		return l.All[index]
+	wanted = wanted[:min(len(wanted), 256)]
+	best, known := l.matched.GetIfPresent(wanted)
+	if known {
+		return best
 	}
-	return l.All[0]
+	best = l.All[0]
+	tags, _, _ := language.ParseAcceptLanguage(wanted) // nonsense wants nothing
+	if _, index, confidence := l.matcher.Match(tags...); confidence != language.No {
+		best = l.All[index]
+	}
+	l.matched.Set(strings.Clone(wanted), best)
+	return best
 }

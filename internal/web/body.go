@@ -16,6 +16,8 @@ const HTML = "text/html; charset=utf-8"
 
 var (
 	gzipped    = []string{"gzip"}
+	noStore    = []string{"no-store"}
+	htmlType   = []string{HTML}
 	byEncoding = []string{"Accept-Encoding"}
 
 	// A compressor's tables take about a megabyte, which is too much to allocate for each page.
@@ -72,6 +74,14 @@ func (b *Body) Send(w http.ResponseWriter, r *http.Request, status int) {
 // Render sends a page that is for one person. It is never stored, and never
 // compressed: its length would give away secrets that stand beside typed text.
 func Render(w http.ResponseWriter, r *http.Request, status int, page templ.Component) {
-	w.Header().Set("Cache-Control", "no-store")
-	templ.Handler(page, templ.WithStatus(status), templ.WithContentType(HTML)).ServeHTTP(w, r)
+	header, html := w.Header(), templ.GetBuffer()
+	defer templ.ReleaseBuffer(html)
+	header["Cache-Control"] = noStore
+	if err := page.Render(r.Context(), html); err != nil {
+		http.Error(w, "the page could not be made", http.StatusInternalServerError)
+		return
+	}
+	header["Content-Type"], header["Content-Length"] = htmlType, []string{strconv.Itoa(html.Len())}
+	w.WriteHeader(status)
+	_, _ = w.Write(html.Bytes()) // fails only if the reader has gone
 }

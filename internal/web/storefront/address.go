@@ -105,16 +105,19 @@ func (p page) countries(ships bool) []locale.Place {
 
 // likelyCountry is the shop's only destination, or the one that the browser's language names, or empty.
 func (v *visit) likelyCountry() string {
-	destinations := v.countries(true)
+	destinations := v.destinations()
 	if len(destinations) == 1 {
-		return destinations[0].Code
+		return destinations[0]
 	}
 	first, _, _ := strings.Cut(v.r.Header.Get("Accept-Language"), ",")
-	region, confidence := language.Make(first).Region()
-	if confidence == language.Exact && slices.ContainsFunc(destinations, func(c locale.Place) bool { return c.Code == region.String() }) {
+	if region, confidence := language.Make(first).Region(); confidence == language.Exact && slices.Contains(destinations, region.String()) {
 		return region.String()
 	}
 	return ""
+}
+
+func destinationsOf(profile *shop.Profile) []string {
+	return slices.DeleteFunc(slices.Collect(postal.Codes()), func(code string) bool { return !profile.ShipsTo(code) })
 }
 
 func (p page) addressTitle(ships bool) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"doorbuster/internal/auth"
+	"doorbuster/internal/cache"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/web"
 )
@@ -24,13 +25,10 @@ func (p page) fewer(l line) int64 {
 
 // lines does without the catalog if it must: pictures are no reason to fail a checkout.
 func (v *visit) lines(items []shop.Line, notices []shop.CartNotice) []line {
-	lines, skus := make([]line, len(items)), make([]shop.SKU, len(items))
-	for i, item := range items {
-		lines[i].Line, skus[i] = item, item.SKU
-	}
-	handles, _ := v.app.Catalog.ProductsOf(v.ctx, skus)
+	lines, handles := make([]line, len(items)), v.handlesOf(items)
 	for i := range lines {
 		l := &lines[i]
+		l.Line = items[i]
 		if view, err := v.app.Catalog.Product(v.ctx, auth.Caller{}, handles[l.SKU]); err == nil {
 			l.product = view.Value
 		}
@@ -42,6 +40,37 @@ func (v *visit) lines(items []shop.Line, notices []shop.CartNotice) []line {
 		}
 	}
 	return lines
+}
+
+// A handleKey names the product that a variant is of, for as long as the catalog version lasts.
+type handleKey struct {
+	version int64
+	sku     shop.SKU
+}
+
+func newHandleCache() *cache.Cache[handleKey, shop.Handle] {
+	return cache.New[handleKey](cache.Options[shop.Handle]{Entries: 10_000})
+}
+
+// handlesOf leaves out the variants that are gone, and those that cannot be read.
+func (v *visit) handlesOf(items []shop.Line) map[shop.SKU]shop.Handle {
+	handles := make(map[shop.SKU]shop.Handle, len(items))
+	var unknown []shop.SKU
+	for _, item := range items {
+		if handle, known := v.handles.GetIfPresent(handleKey{v.CatalogVersion, item.SKU}); known {
+			handles[item.SKU] = handle
+		} else {
+			unknown = append(unknown, item.SKU)
+		}
+	}
+	if unknown != nil {
+		found, _ := v.app.Catalog.ProductsOf(v.ctx, unknown)
+		for sku, handle := range found {
+			handles[sku] = handle
+			v.handles.Set(handleKey{v.CatalogVersion, sku}, handle)
+		}
+	}
+	return handles
 }
 
 func (v *visit) cart() error { return v.showCart(http.StatusOK, v.done()) }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"doorbuster/internal/auth"
+	"doorbuster/internal/cache"
 	"doorbuster/internal/locale"
 	"doorbuster/internal/shop"
 )
@@ -24,10 +25,12 @@ const (
 // A frame is what pages share for as long as the catalog version lasts.
 type frame struct {
 	*shop.Profile
-	zone      *time.Location
-	publicURL string
-	sendsMail func() bool
-	languages *locale.Languages
+	zone         *time.Location
+	publicURL    string
+	sendsMail    func() bool
+	languages    *locale.Languages
+	parts        *cache.Cache[partKey, string]
+	destinations func() []string // the codes of the countries that the shop ships to
 	extras
 	retryAt time.Time // set if the extras could not be read, and so are an earlier frame's
 }
@@ -57,6 +60,7 @@ func (s *site) currentFrame(ctx context.Context) *frame {
 		return known
 	}
 	fresh := &frame{Profile: profile, zone: profile.Brand.Location(), publicURL: s.app.PublicURL(), languages: s.app.Languages(), sendsMail: s.app.Mail.SendsMail}
+	fresh.parts, fresh.destinations = s.parts, sync.OnceValue(func() []string { return destinationsOf(profile) })
 	if known != nil {
 		fresh.extras = known.extras
 	}

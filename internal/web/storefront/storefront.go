@@ -25,12 +25,14 @@ var (
 )
 
 type site struct {
-	app    *app.App
-	roles  web.Roles
-	log    *slog.Logger
-	frames frames
-	pages  *cache.Cache[pageKey, *web.Body]
-	sales  *cache.Cache[saleKey, *saleTerms]
+	app     *app.App
+	roles   web.Roles
+	log     *slog.Logger
+	frames  frames
+	pages   *cache.Cache[pageKey, *web.Body]
+	parts   *cache.Cache[partKey, string]
+	handles *cache.Cache[handleKey, shop.Handle]
+	sales   *cache.Cache[saleKey, *saleTerms]
 }
 
 // A Storefront is one shop's pages.
@@ -38,7 +40,7 @@ type Storefront struct{ site *site }
 
 // New returns a shop's storefront.
 func New(shopApp *app.App, roles web.Roles, log *slog.Logger) Storefront {
-	return Storefront{&site{app: shopApp, roles: roles, log: log, pages: newPageCache(), sales: newSaleCache()}}
+	return Storefront{&site{app: shopApp, roles: roles, log: log, pages: newPageCache(), parts: newPartCache(), handles: newHandleCache(), sales: newSaleCache()}}
 }
 
 // Token returns the queue pass or the shopper's token that a browser has sent, if any.

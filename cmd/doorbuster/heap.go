@@ -2,24 +2,38 @@ package main
 
 import (
 	"os"
-	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
+	"time"
 )
 
-// Between two collections the heap may grow by heapGrowth percent of what is live and of heapFloor: 38 MiB at least.
 const (
-	heapFloor  = 64 << 20
-	heapGrowth = 60
+	// Between two collections the heap may grow by heapRoom, or by heapGrowth percent of what is live if that is more.
+	heapRoom   = 48 << 20
+	heapGrowth = 40
+
+	paceEvery = 100 * time.Millisecond
+	leastLive = 4 << 20 // Go goes by this until it has collected once
 )
 
-// floorHeap makes the garbage collector run less often on a small heap, until release is called,
-// and keeps a large one from doubling. A shop's live heap is a few MiB, so under load it would run
-// many times a second, and scan every connection's stack each time. Raising GOGC instead would
-// multiply the heap of a flood too. The block is never touched, so it takes no real memory itself.
-func floorHeap() (release func()) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(heapGrowth)
+// paceCollector makes the garbage collector run less often on a small heap, and keeps a large one
+// from doubling. It never returns.
+// A shop's live heap is a few MiB, so under load it would run many times a second, and
+// scan every connection's stack each time. Raising GOGC instead would multiply the heap of a flood too.
+func paceCollector() {
+	if os.Getenv("GOGC") != "" {
+		return
 	}
-	block := make([]byte, heapFloor)
-	return func() { runtime.KeepAlive(block) }
+	scanned := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}, {Name: "/gc/scan/globals:bytes"}}
+	for set := 0; ; time.Sleep(paceEvery) {
+		metrics.Read(scanned)
+		var live uint64
+		for _, sample := range scanned {
+			live += sample.Value.Uint64()
+		}
+		if percent := int(max(heapGrowth, 100*heapRoom/max(live, leastLive))); percent != set {
+			debug.SetGCPercent(percent)
+			set = percent
+		}
+	}
 }

@@ -59,7 +59,7 @@ func main() {
 }
 
 func run() error {
-	defer floorHeap()()
+	go paceCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills at once

@@ -40,14 +40,14 @@ func accept(w http.ResponseWriter, id app.RequestID) error {
 // handleAsync registers a route whose caller may choose not to wait.
 func handleAsync[In, Out any](
 	s *server, e endpoint,
-	now func(context.Context, *app.Request, In) (Out, error), later func(context.Context, *app.Request, In) (app.RequestID, error),
+	now func(context.Context, *app.Request, *In) (Out, error), later func(context.Context, *app.Request, *In) (app.RequestID, error),
 ) {
 	handleRaw(s, e, func(x *exchange, in *body[In]) (*reply[Out], error) {
 		if !prefersAsync(x.request.Header) {
-			out, err := now(x.Context, &x.Request, in.Body)
+			out, err := now(x.Context, &x.Request, &in.Body)
 			return &reply[Out]{Body: out}, err
 		}
-		id, err := later(x.Context, &x.Request, in.Body)
+		id, err := later(x.Context, &x.Request, &in.Body)
 		if err != nil {
 			return nil, err
 		}

@@ -60,8 +60,8 @@ func (s *server) cartRoutes() {
 		route: "POST /cart/checkout", id: "check-out", tag: tag, role: web.CheckoutRole, who: shoppers(), status: http.StatusCreated, hot: true,
 		summary: "Turn the cart into an order",
 		detail:  "The cart is emptied in the same commit. A second checkout is refused with cart_empty, whose order_id is that order.",
-	}, func(ctx context.Context, r *app.Request, in *body[shop.Checkout]) (shop.Order, error) {
-		return s.app.Selling.CheckOut(ctx, r, in.Body)
+	}, func(ctx context.Context, r *app.Request, in *body[shop.Checkout]) (*shop.Order, error) {
+		return s.app.Selling.CheckOut(ctx, r, &in.Body)
 	})
 
 	handle(s, endpoint{

@@ -86,7 +86,7 @@ func (s *server) orderRoutes() {
 	handle(s, endpoint{
 		route: "PATCH /orders/{id}", id: "correct-order", tag: tag, role: web.CheckoutRole, who: operators(auth.Sell), summary: "Correct an order",
 		detail: "Its items and amounts stay. If the new address would have had other shipping or tax, the last of corrections has a warning.",
-	}, func(ctx context.Context, r *app.Request, in *correction) (shop.Order, error) {
+	}, func(ctx context.Context, r *app.Request, in *correction) (*shop.Order, error) {
 		return s.app.Selling.CorrectOrder(ctx, r, in.id(), in.Body)
 	})
 
@@ -106,13 +106,13 @@ func (s *server) orderRoutes() {
 		route: "POST /orders/{id}/pay", id: "pay-order", tag: tag, role: web.CheckoutRole, who: operators(auth.Sell),
 		summary: "Mark an order as paid",
 		detail:  "For money taken outside Doorbuster. An expired order is paid if all of it is still to be had; otherwise the answer is sold_out, and the money is yours to return.",
-	}, func(ctx context.Context, r *app.Request, in *offlinePayment) (shop.Order, error) {
+	}, func(ctx context.Context, r *app.Request, in *offlinePayment) (*shop.Order, error) {
 		return s.app.Selling.PayOrder(ctx, r, in.id(), *cmp.Or(in.Body, &shop.OfflinePayment{}))
 	})
 
 	handle(s, endpoint{
 		route: "POST /orders/{id}/fulfill", id: "fulfill-order", tag: tag, role: web.CheckoutRole, who: operators(auth.Sell), summary: "Mark a paid order as shipped",
-	}, func(ctx context.Context, r *app.Request, in *fulfilment) (shop.Order, error) {
+	}, func(ctx context.Context, r *app.Request, in *fulfilment) (*shop.Order, error) {
 		return s.app.Selling.FulfillOrder(ctx, r, in.id(), *cmp.Or(in.Body, &shop.Fulfilment{}))
 	})
 
@@ -123,16 +123,16 @@ func (s *server) orderRoutes() {
 
 	handle(s, endpoint{
 		route: "POST /orders/{id}/extend", id: "extend-order", tag: tag, role: web.CheckoutRole, who: operators(auth.Sell), summary: "Give a pending order more time",
-	}, func(ctx context.Context, r *app.Request, in *extension) (shop.Order, error) {
+	}, func(ctx context.Context, r *app.Request, in *extension) (*shop.Order, error) {
 		return s.app.Selling.ExtendOrder(ctx, r, in.id(), in.Body.HoldSeconds)
 	})
 }
 
 // onOrder adapts a use case that takes only an order's id.
 func onOrder(
-	use func(context.Context, *app.Request, shop.ID) (shop.Order, error),
-) func(context.Context, *app.Request, *IDPath) (shop.Order, error) {
-	return func(ctx context.Context, r *app.Request, in *IDPath) (shop.Order, error) {
+	use func(context.Context, *app.Request, shop.ID) (*shop.Order, error),
+) func(context.Context, *app.Request, *IDPath) (*shop.Order, error) {
+	return func(ctx context.Context, r *app.Request, in *IDPath) (*shop.Order, error) {
 		return use(ctx, r, in.id())
 	}
 }

@@ -90,6 +90,18 @@ type exchange struct {
 	request  *http.Request
 }
 
+// gated gives huma the exchange as a request's context. [huma.WithContext] would copy the whole request for that.
+type gated struct {
+	humaContext
+	exchange exchange
+}
+
+type humaContext = huma.Context
+
+func (g *gated) Context() context.Context { return &g.exchange }
+
+func (g *gated) Unwrap() huma.Context { return g.humaContext }
+
 // handle registers a route whose answer is JSON.
 func handle[In, Out any](s *server, e endpoint, use func(context.Context, *app.Request, *In) (Out, error)) {
 	handleRaw(s, e, func(x *exchange, in *In) (*reply[Out], error) {
@@ -174,9 +186,7 @@ func (s *server) gate(e endpoint) func(huma.Context, func(huma.Context)) {
 			s.refuse(w, r, err)
 			return
 		}
-		next(huma.WithContext(ctx, &exchange{
-			Context: r.Context(), Request: app.Request{Caller: caller, Key: r.Header.Get(keyHeader)}, response: w, request: r,
-		}))
+		next(&gated{ctx, exchange{Context: r.Context(), Request: app.Request{Caller: caller, Key: r.Header.Get(keyHeader)}, response: w, request: r}})
 	}
 }
 

@@ -25,19 +25,19 @@ const (
 type RequestID string
 
 // PlaceOrderLater is PlaceOrder for a caller who does not wait.
-func (s *Selling) PlaceOrderLater(ctx context.Context, r *Request, order shop.PlaceOrder) (RequestID, error) {
+func (s *Selling) PlaceOrderLater(ctx context.Context, r *Request, order *shop.PlaceOrder) (RequestID, error) {
 	return later(ctx, s, r, order, s.PlaceOrder, shop.Event{})
 }
 
 // CheckOutLater is CheckOut for a caller who does not wait.
-func (s *Selling) CheckOutLater(ctx context.Context, r *Request, checkout shop.Checkout) (RequestID, error) {
-	return later(ctx, s, r, shop.CheckOutCart{Checkout: checkout}, func(ctx context.Context, r *Request, c shop.CheckOutCart) (shop.Order, error) {
-		return s.CheckOut(ctx, r, c.Checkout)
+func (s *Selling) CheckOutLater(ctx context.Context, r *Request, checkout *shop.Checkout) (RequestID, error) {
+	return later(ctx, s, r, shop.CheckOutCart{Checkout: *checkout}, func(ctx context.Context, r *Request, c shop.CheckOutCart) (*shop.Order, error) {
+		return s.CheckOut(ctx, r, &c.Checkout)
 	}, shop.Event{})
 }
 
 // DeductLater is Deduct for a caller who does not wait. A refusal is also told as an event.
-func (s *Selling) DeductLater(ctx context.Context, r *Request, deduct shop.Deduct) (RequestID, error) {
+func (s *Selling) DeductLater(ctx context.Context, r *Request, deduct *shop.Deduct) (RequestID, error) {
 	return later(ctx, s, r, deduct, s.Deduct, shop.Event{Type: shop.StockDeductionFailed, SKU: deduct.SKU, Quantity: deduct.Quantity})
 }
 
@@ -45,7 +45,7 @@ func (s *Selling) DeductLater(ctx context.Context, r *Request, deduct shop.Deduc
 // its command is in the lane; the outcome is saved. What is refused sooner is refused
 // here. ifRefused, if it has a type, is told of a saved refusal.
 func later[C shop.Command[R], R any](
-	ctx context.Context, s *Selling, r *Request, command C, use func(context.Context, *Request, C) (R, error), ifRefused shop.Event,
+	ctx context.Context, s *Selling, r *Request, command C, use func(context.Context, *Request, C) (*R, error), ifRefused shop.Event,
 ) (RequestID, error) {
 	if err := s.lanes.answers.Outage(); err != nil { // no outcome could be saved
 		return "", err
@@ -71,7 +71,7 @@ func later[C shop.Command[R], R any](
 		save := shop.SaveAnswer{Answer: shop.Answer{ID: id, Replayed: request.Replayed}}
 		if err == nil {
 			var encoded []byte
-			encoded, err = json.Marshal(&result)
+			encoded, err = json.Marshal(result)
 			save.Result = string(encoded)
 			s.throttles.storage.Charge(ctx, len(encoded)) // even a repeat has its whole answer kept
 		}

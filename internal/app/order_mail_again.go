@@ -17,9 +17,9 @@ const (
 )
 
 // MailOrderAgain sends the buyer the mail that fits their order as it is now.
-func (s *Selling) MailOrderAgain(ctx context.Context, r *Request, id shop.ID) (shop.Order, error) {
+func (s *Selling) MailOrderAgain(ctx context.Context, r *Request, id shop.ID) (*shop.Order, error) {
 	if err := s.mail.needMail(); err != nil {
-		return shop.Order{}, err
+		return nil, err
 	}
 	return s.runOrder(ctx, s.lanes.payments, r, "mail order again", shop.MailOrderAgain{OnOrder: shop.OnOrder{ID: id}})
 }

@@ -27,7 +27,7 @@ type orderCommand func(shop.UnpaidShares) shop.Command[shop.Order]
 
 // placeWithinShare places an order. If its buyer's share seems used up, it
 // checks whether that is still so, and if not tries once more.
-func (s *Selling) placeWithinShare(ctx context.Context, r *Request, name string, command orderCommand) (order shop.Order, err error) {
+func (s *Selling) placeWithinShare(ctx context.Context, r *Request, name string, command orderCommand) (order *shop.Order, err error) {
 	if r.Scope != "" {
 		return s.runOrder(ctx, s.lanes.orders, r, name, command(nil))
 	}

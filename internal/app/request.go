@@ -32,35 +32,63 @@ func buyerOf(caller auth.Caller) shop.Buyer {
 	return buyer
 }
 
-// run puts a command through a lane, once for the request's key. Receipts hold
-// a hash of name and of the command's JSON, so changing either for a request
-// that stays the same turns retries across an upgrade into key_reused.
+// run puts a command through a lane, once for the request's key.
 func run[R any](ctx context.Context, lane *commit.Lane, r *Request, name string, command shop.Command[R]) (result R, err error) {
+	answer, err := runByReference(ctx, lane, r, name, command)
+	if err != nil {
+		return result, err
+	}
+	return *answer, nil
+}
+
+// runByReference is run for a large result. Each copy of one would be on the stack of every request that waits.
+func runByReference[R any](ctx context.Context, lane *commit.Lane, r *Request, name string, command shop.Command[R]) (*R, error) {
 	if r.Key == "" || r.Name == "" {
 		return submit(ctx, lane, r, command)
 	}
+	once, err := onceFor(r, name, command)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := submit(ctx, lane, r, once)
+	if unsure, ok := errors.AsType[*shop.UnsureRefusal](err); ok {
+		var guest *shop.Shopper
+		if guest, err = lane.DB.Shopper(ctx, once.Guest); err == nil {
+			outcome, err = once.Reconsider(unsure, guest)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.Replayed = outcome.Replayed
+	return &outcome.Result, nil
+}
+
+// onceFor ties a command to the request's key. Receipts hold a hash of name and of the command's JSON,
+// so changing either for a request that stays the same turns retries across an upgrade into key_reused.
+func onceFor[R any](r *Request, name string, command shop.Command[R]) (*shop.Once[R], error) {
 	if len(r.Key) > shop.MaxKeyBytes {
-		return result, shop.Invalid("the Idempotency-Key is %d bytes long; the most is %d", len(r.Key), shop.MaxKeyBytes)
+		return nil, shop.Invalid("the Idempotency-Key is %d bytes long; the most is %d", len(r.Key), shop.MaxKeyBytes)
 	}
 	encoded, err := json.Marshal(command, json.Deterministic(true))
 	if err != nil {
-		return result, shop.Invalid("the request is not valid UTF-8")
+		return nil, shop.Invalid("the request is not valid UTF-8")
 	}
-	once := shop.Once[R]{Command: command, Key: shop.DigestOf(r.Name, r.Key), Request: shop.DigestOf(name, string(encoded))}
-	if r.FormerName != "" {
-		once.FormerKey = shop.DigestOf(r.FormerName, r.Key)
+	once := &shop.Once[R]{Command: command, Key: shop.DigestOf(r.Name, r.Key), Request: shop.DigestOf(name, string(encoded))}
+	if r.Shopper.IsGuest() {
+		once.Guest = r.Shopper
+	} else if r.FormerName != "" {
+		once.Guest, once.FormerKey = shop.ShopperID(r.FormerName), shop.DigestOf(r.FormerName, r.Key)
 	}
-	outcome, err := submit(ctx, lane, r, once)
-	r.Replayed = outcome.Replayed
-	return outcome.Result, err
+	return once, nil
 }
 
-func submit[R any](ctx context.Context, lane *commit.Lane, r *Request, command shop.Command[R]) (R, error) {
+func submit[R any](ctx context.Context, lane *commit.Lane, r *Request, command shop.Command[R]) (*R, error) {
 	pending := commit.Submit(ctx, lane, command)
 	if r.queued != nil && pending.Queued() {
 		r.queued()
 	}
-	return pending.Wait()
+	return pending.Result()
 }
 
 // Refusal returns what may be told of a use case's error, or nil if it is internal.

@@ -46,7 +46,7 @@ func (s *Selling) OrdersToShip(ctx context.Context, sale shop.ID, after string, 
 }
 
 // ShipOrder is FulfillOrder for people, who may be looking at an old page: it refuses an order that is not ready to ship.
-func (s *Selling) ShipOrder(ctx context.Context, r *Request, id shop.ID, how shop.Fulfilment) (shop.Order, error) {
+func (s *Selling) ShipOrder(ctx context.Context, r *Request, id shop.ID, how shop.Fulfilment) (*shop.Order, error) {
 	return s.runOrder(ctx, s.lanes.payments, r, "fulfill order", shop.FulfillOrder{OnOrder: shop.OnOrder{ID: id}, Fulfilment: how, OnlyIfReady: true})
 }
 

@@ -75,8 +75,8 @@ func (s *Selling) Adjust(ctx context.Context, r *Request, adjust shop.Adjust) (s
 }
 
 // Deduct sells units at once, without an order.
-func (s *Selling) Deduct(ctx context.Context, r *Request, deduct shop.Deduct) (shop.Inventory, error) {
-	stock, err := run(ctx, s.lanes.inventory, r, "deduct", deduct)
+func (s *Selling) Deduct(ctx context.Context, r *Request, deduct *shop.Deduct) (*shop.Inventory, error) {
+	stock, err := runByReference(ctx, s.lanes.inventory, r, "deduct", deduct)
 	s.results.deductions.count(r, err)
 	return stock, err
 }

@@ -26,15 +26,23 @@ func (p *Pending[R]) Queued() bool { return p.queued }
 
 // Wait returns the command's result. The lane's limits bound how long that takes.
 func (p *Pending[R]) Wait() (result R, err error) {
+	if _, err := p.Result(); err != nil {
+		return result, err
+	}
+	return p.result, nil
+}
+
+// Result is Wait without a copy of the result.
+func (p *Pending[R]) Result() (*R, error) {
 	p.job.answered.Wait()
 	if p.job.outcome != nil {
-		return result, p.job.outcome
+		return nil, p.job.outcome
 	}
 	if p.allowance != nil && p.changed {
 		p.allowance.Charge(p.job.ctx, p.job.size)
 		p.allowance = nil
 	}
-	return p.result, nil
+	return &p.result, nil
 }
 
 func (p *Pending[R]) needs(keys *shop.Keys) { p.command.Needs(keys) }

@@ -112,7 +112,9 @@ func (k *Keys) Order(id ID) {
 		for i := range order.Items {
 			k.Variant(order.Items[i].SKU)
 		}
-		k.claims(order.Claims...)
+		if k.claims(order.Claims...); len(order.Claims) > 0 && order.Status.place() != Sold {
+			k.firstOrder(order.Shopper) // for canRetake
+		}
 	}
 	k.book.Ledgers.want(k, id)
 }

@@ -16,6 +16,8 @@ type Buyer struct {
 
 	// Network is where the request came from. It is empty for those whom no share binds.
 	Network Origin `json:"-"`
+
+	hashed *hashedNames // optional
 }
 
 // Queues reports whether the buyer has to wait for their turn, or their win, like any shopper.
@@ -39,7 +41,8 @@ func (k *Keys) item(item Item, buyer Buyer, email string) {
 	// Which offer is running is decided later, by the clock after the locks.
 	for i := range variant.Offers {
 		if offer := &variant.Offers[i]; !offer.Ended(k.book.Now) {
-			k.claims(offer.claims(variant, item.Quantity, k.member(&offer.SaleRules, buyer, email).names(email))...)
+			k.claims(offer.claims(item, offer.limits(variant), k.member(&offer.SaleRules, buyer, email).names(email))...)
+			k.firstOrder(buyer.Shopper)
 			if offer.WaitingRoom != nil && buyer.Queues() && !k.peek {
 				k.ticket(offer.Sale, buyer)
 			}
@@ -64,9 +67,9 @@ func (b *Book) allow(item Item, buyer Buyer, email string, others []Claim) ([]Cl
 	if offer == nil {
 		return others, nil
 	}
-	names := b.asMember(&offer.SaleRules, buyer, email).names(email)
-	if err := b.withinLimits(offer, variant, item.Quantity, names, others); err != nil {
-		return nil, err
+	limits, names := offer.limits(variant), b.asMember(&offer.SaleRules, buyer, email).names(email)
+	if room, limit := b.tightestLimit(limits, buyer.Shopper, names, others); room < item.Quantity {
+		return nil, limit.refuse(item.SKU, room)
 	}
-	return addClaims(others, offer.claims(variant, item.Quantity, names)...), nil
+	return addClaims(others, offer.claims(item, limits, names)...), nil
 }

@@ -100,7 +100,7 @@ func (b *Book) cart(items []Item, buyer Buyer, estimate Estimate) (cart Cart, er
 			cart.Notices = append(cart.Notices, noticeOf(refusal, item.SKU))
 		}
 	}
-	coupon, _, err := b.redeem(estimate.Coupon, buyer.names(""))
+	coupon, _, err := b.redeem(estimate.Coupon, buyer, "")
 	if err != nil {
 		return Cart{}, err
 	}
@@ -120,7 +120,7 @@ func (v ViewCart) Needs(keys *Keys) {
 	if shopper := keys.shopper(v.Buyer.Shopper); shopper != nil {
 		keys.glance(shopper.Cart, v.Buyer)
 	}
-	keys.peeking().coupon(v.Coupon, v.Buyer.names(""))
+	keys.peeking().coupon(v.Coupon, v.Buyer, "")
 }
 
 func (v ViewCart) Apply(book *Book) (Cart, error) {
@@ -138,7 +138,7 @@ func (q QuoteItems) Validate() error { return cmp.Or(validateItems(q.Items), q.v
 
 func (q QuoteItems) Needs(keys *Keys) {
 	keys.glance(q.Items, q.Buyer)
-	keys.peeking().coupon(q.Coupon, q.Buyer.names(""))
+	keys.peeking().coupon(q.Coupon, q.Buyer, "")
 }
 
 func (q QuoteItems) Apply(book *Book) (Cart, error) {

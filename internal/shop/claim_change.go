@@ -29,6 +29,29 @@ func (b *Book) endHeldClaims(order *Order) {
 	order.Claims = kept
 }
 
+// claimsAt returns an order's claims as they would be, had it been placed with another email address.
+func (o *Order) claimsAt(email string) (claims []Claim) {
+	old := MailboxOf(o.Email)
+	from, proved, to := mailName(old).prefix, provedName(old).prefix, mailName(MailboxOf(email)).prefix
+	if from == to {
+		return o.Claims
+	}
+	for _, claim := range o.Claims {
+		who, subject := claim.Tally[:personBytes], claim.Tally[personBytes:]
+		if who != from {
+			claims = append(claims, claim)
+			continue
+		}
+		if at := claimOn(o.Claims, proved+subject); at >= 0 { // the mailbox is still its buyer's
+			claims, claim = append(claims, claim), o.Claims[at]
+		}
+		if claim.Tally = to + subject; claimOn(o.Claims, claim.Tally) < 0 {
+			claims = append(claims, claim)
+		}
+	}
+	return claims
+}
+
 // PassClaims counts what an order has used of limits and coupons under its present owner's names. It is safe to repeat.
 type PassClaims struct {
 	OnOrder
@@ -68,6 +91,7 @@ func (p PassClaims) claims(order *Order) (claims []Claim) {
 		// The first claim on a subject is never count-only, so it has the limit.
 		for _, name := range names {
 			if passed := name.claim(subject, claim); claimOn(claims, passed.Tally) < 0 {
+				passed.Untallied = claim.Untallied && passed.Tally == claim.Tally
 				claims = append(claims, passed)
 			}
 		}

@@ -124,20 +124,21 @@ func (c *Coupon) claims(names []buyerName) []Claim {
 }
 
 // coupon names a coupon, and once it is loaded, the tallies that an order would count in.
-func (k *Keys) coupon(code CouponCode, names []buyerName) {
-	if code.Validate() != nil {
+func (k *Keys) coupon(code CouponCode, buyer Buyer, email string) {
+	if code == "" || code.Validate() != nil {
 		return
 	}
 	for _, key := range code.Spellings() {
 		if coupon := k.book.Coupons.peek(key); coupon != nil {
-			k.claims(coupon.claims(names)...)
+			k.claims(coupon.claims(buyer.names(email))...)
+			k.firstOrder(buyer.Shopper)
 		}
 	}
 }
 
 // couponTyped returns the coupon that a code means, or nil.
 func (b *Book) couponTyped(code CouponCode) (coupon *Coupon) {
-	if code.Validate() == nil {
+	if code != "" && code.Validate() == nil {
 		for _, key := range code.Spellings() {
 			coupon = cmp.Or(coupon, b.Coupons.get(key))
 		}
@@ -146,7 +147,7 @@ func (b *Book) couponTyped(code CouponCode) (coupon *Coupon) {
 }
 
 // redeem returns a coupon that the buyer can use now, with its claims, or nil if they gave no code.
-func (b *Book) redeem(code CouponCode, names []buyerName) (*Coupon, []Claim, error) {
+func (b *Book) redeem(code CouponCode, buyer Buyer, email string) (*Coupon, []Claim, error) {
 	if code.Key() == "" {
 		return nil, nil, nil
 	}
@@ -157,15 +158,15 @@ func (b *Book) redeem(code CouponCode, names []buyerName) (*Coupon, []Claim, err
 	if coupon == nil {
 		return refuse("coupon_unknown", "does not exist")
 	}
-	claims := coupon.claims(names)
+	claims := coupon.claims(buyer.names(email))
 	switch {
 	case b.Now.Before(coupon.StartsAt):
 		return refuse("coupon_early", "cannot be used yet")
 	case coupon.Disabled, !coupon.EndsAt.IsZero() && !b.Now.Before(coupon.EndsAt):
 		return refuse("coupon_ended", "has ended")
-	case b.headroom(claims[0]) == 0:
+	case b.headroom("", claims[0]) == 0:
 		return refuse("coupon_used_up", "has been used up")
-	case b.headroom(claims[1:]...) == 0:
+	case b.headroom(buyer.Shopper, claims[1:]...) == 0:
 		return refuse("coupon_used_by_you", "has been used by this customer as often as it can be")
 	}
 	return coupon, claims, nil

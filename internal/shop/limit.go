@@ -2,6 +2,7 @@ package shop
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -29,16 +30,22 @@ func nameOf(text string) buyerName { return buyerName{prefix: tallyKey(text)[:pe
 
 func mailName(mailbox Mailbox) buyerName { return nameOf("mail:" + string(mailbox)) }
 
+func provedName(mailbox Mailbox) buyerName { return nameOf("proved:" + string(mailbox)) }
+
 // names are who a buyer is, and the mailboxes that they use. Anyone can type an address, so
 // the owner of a proved one is bound only by what was ordered with that proof.
-func (b Buyer) names(email string) (names []buyerName) {
+func (b Buyer) names(email string) []buyerName {
+	if known := b.hashed; known != nil && known.typed == email && known.proved == b.Email {
+		return known.names
+	}
+	names := make([]buyerName, 0, 2)
 	if b.Shopper != "" {
 		names = append(names, nameOf(string(b.Shopper)))
 	}
 	var proved Mailbox
 	if b.Email != "" {
 		proved = MailboxOf(b.Email)
-		names = append(names, nameOf("proved:"+string(proved)), buyerName{prefix: mailName(proved).prefix, countOnly: true})
+		names = append(names, provedName(proved), buyerName{prefix: mailName(proved).prefix, countOnly: true})
 	}
 	if email == "" {
 		return names
@@ -47,6 +54,17 @@ func (b Buyer) names(email string) (names []buyerName) {
 		names = append(names, mailName(typed))
 	}
 	return names
+}
+
+// hashedNames are a buyer's names, given a typed address and a proved one.
+type hashedNames struct {
+	typed, proved string
+	names         []buyerName
+}
+
+// HashNames works out beforehand what the buyer's limits are counted under, which would otherwise hold up a whole batch.
+func (c *Checkout) HashNames() {
+	c.Buyer.hashed = &hashedNames{typed: c.Email, proved: c.Buyer.Email, names: c.Buyer.names(c.Email)}
 }
 
 // personalClaims makes the same claim under each name that a buyer goes by.
@@ -91,32 +109,38 @@ func (o *Offer) limits(v *Variant) []buyerLimit {
 	return limits
 }
 
-// claims are what a buyer's order of some units takes of the offer.
-func (o *Offer) claims(v *Variant, quantity int64, names []buyerName) []Claim {
-	claims := []Claim{o.unitsClaim(v.SKU, quantity), o.heldClaim(v.SKU, quantity)}
-	for _, limit := range o.limits(v) {
-		claims = append(claims, personalClaims(names, limit.what, quantity, limit.most)...)
+// claims are what a buyer's order of some units takes of the offer, whose limits are given.
+// The units are counted even without max_units, which may yet be set.
+func (o *Offer) claims(item Item, limits []buyerLimit, names []buyerName) []Claim {
+	claims := append(make([]Claim, 0, 2+len(limits)*len(names)),
+		Claim{Tally: limits[0].what, Count: item.Quantity, Limit: limitOf(o.MaxUnits)}, o.heldClaim(item.SKU, item.Quantity))
+	for _, limit := range limits {
+		for _, name := range names {
+			claims = append(claims, name.claim(subjectOf(limit.what), Claim{Count: item.Quantity, Limit: limit.most}))
+		}
 	}
 	return claims
 }
 
 // allowance names the tallies that [Book.allowance] reads.
 func (k *Keys) allowance(offer *Offer, v *Variant, buyer Buyer) {
-	k.claims(offer.claims(v, 0, buyer.names(""))...)
+	k.claims(offer.claims(Item{SKU: v.SKU}, offer.limits(v), buyer.names(""))...)
+	k.firstOrder(buyer.Shopper)
 }
 
 // allowance is how many more units of a variant a sale's limits let a buyer order, whatever the stock.
 func (b *Book) allowance(offer *Offer, v *Variant, buyer Buyer) int64 {
-	room, _ := b.tightestLimit(offer, v, buyer.names(""), nil)
+	room, _ := b.tightestLimit(offer.limits(v), buyer.Shopper, buyer.names(""), nil)
 	return room
 }
 
-// tightestLimit returns the limit that leaves a buyer least room, given what the other lines of their order claim.
-func (b *Book) tightestLimit(offer *Offer, v *Variant, names []buyerName, others []Claim) (room int64, tightest buyerLimit) {
-	room = b.headroom()
-	for _, limit := range offer.limits(v) {
-		for _, claim := range personalClaims(names, limit.what, 0, limit.most) {
-			if left := max(0, b.headroom(claim)-claimed(others, claim.Tally)); claim.Limit > 0 && left <= room {
+// tightestLimit returns the limit that leaves a shopper least room, given what the other lines of their order claim.
+func (b *Book) tightestLimit(limits []buyerLimit, shopper ShopperID, names []buyerName, others []Claim) (room int64, tightest buyerLimit) {
+	room = math.MaxInt64
+	for _, limit := range limits {
+		for _, name := range names {
+			claim := name.claim(subjectOf(limit.what), Claim{Limit: limit.most})
+			if left := max(0, b.headroom(shopper, claim)-claimed(others, claim.Tally)); claim.Limit > 0 && left <= room {
 				room, tightest = left, limit
 			}
 		}
@@ -124,14 +148,10 @@ func (b *Book) tightestLimit(offer *Offer, v *Variant, names []buyerName, others
 	return room, tightest
 }
 
-// withinLimits refuses a quantity beyond one of the buyer's limits, and names that limit.
-func (b *Book) withinLimits(offer *Offer, v *Variant, quantity int64, names []buyerName, others []Claim) error {
-	room, limit := b.tightestLimit(offer, v, names, others)
-	if room >= quantity {
-		return nil
-	}
-	return Refuse(CodeLimitReached, "the limit for %q%s is %d for each customer, unpaid orders included", v.SKU, limit.scope, limit.most).
-		leaving(v.SKU, room).Because(limit.reason).With("limit", limit.most).With("count", room)
+// refuse names the limit that leaves room for only so many.
+func (l buyerLimit) refuse(sku SKU, room int64) error {
+	return Refuse(CodeLimitReached, "the limit for %q%s is %d for each customer, unpaid orders included", sku, l.scope, l.most).
+		leaving(sku, room).Because(l.reason).With("limit", l.most).With("count", room)
 }
 
 func claimOn(claims []Claim, tally TallyKey) int {

@@ -148,13 +148,6 @@ func (b *Book) member(rules *SaleRules, buyer Buyer, typed string) *Member {
 	return rules.Members.listed(buyer, typed, b.Shoppers.ifLoaded, b.Members.ifLoaded)
 }
 
-func (r *Rows[K, V]) ifLoaded(key K) *V {
-	if s := r.slots[key]; s != nil {
-		return s.row
-	}
-	return nil
-}
-
 // asMember has a buyer's limits count by their listed address, or a member could prove any number of guests.
 func (b *Book) asMember(rules *SaleRules, buyer Buyer, typed string) Buyer {
 	if rules.Members == nil || !rules.bindsToList(buyer, b.Now) {

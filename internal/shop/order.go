@@ -119,7 +119,7 @@ func (b *Book) advance(order *Order, status Status, event EventType) Order {
 		case from:
 			b.count(order.Claims, +1)
 		case to:
-			b.count(order.Claims, -1)
+			b.releaseClaims(order)
 		}
 		if to == Sold {
 			b.endHeldClaims(order)
@@ -145,7 +145,7 @@ func (b *Book) canRetake(order *Order) error {
 			return err
 		}
 	}
-	if slices.ContainsFunc(order.Claims, func(claim Claim) bool { return b.headroom(claim) < claim.Count }) {
+	if slices.ContainsFunc(order.Claims, func(claim Claim) bool { return b.headroom(order.Shopper, claim) < claim.Count }) {
 		return Refuse(CodeLimitReached, "since order %s expired, other orders have used up its coupon or its share of the sale", order.ID).
 			Because("order_lapsed")
 	}
@@ -220,7 +220,7 @@ func (c CancelOrder) Apply(book *Book) (Order, error) {
 	if order.Status == Paid {
 		// Refunds say which units come back, which leaves advance nothing to move.
 		book.refundRest(order)
-		book.count(order.Claims, -1)
+		book.releaseClaims(order)
 		order.Status = Cancelled
 	}
 	return book.advance(order, Cancelled, OrderCancelled), nil

@@ -80,7 +80,12 @@ func (c CorrectOrder) Validate() error {
 // Size is roughly how many bytes the correction takes.
 func (c CorrectOrder) Size() int { return 2*MaxNoteBytes + cmp.Or(c.Metadata, new(Metadata)).size() }
 
-func (c CorrectOrder) Needs(keys *Keys) { keys.book.Orders.want(keys, c.ID) }
+func (c CorrectOrder) Needs(keys *Keys) {
+	if order := keys.book.Orders.want(keys, c.ID); order != nil && c.Email != nil {
+		keys.claims(order.Claims...)
+		keys.claims(order.claimsAt(*c.Email)...)
+	}
+}
 
 func (c CorrectOrder) Apply(book *Book) (Order, error) {
 	stored := book.Orders.get(c.ID)
@@ -109,6 +114,8 @@ func (c CorrectOrder) Apply(book *Book) (Order, error) {
 	}
 	if LoginOf(order.Email) != LoginOf(stored.Email) {
 		order.Private.LinkVersion++
+		book.setClaims(stored, stored.claimsAt(order.Email))
+		order.Claims = stored.Claims
 	}
 	history := order.Private.Corrections
 	order.Private.Corrections = append(slices.Clone(history[max(0, len(history)+1-MaxCorrections):]), entry)

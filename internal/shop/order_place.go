@@ -105,17 +105,18 @@ func (p PlaceOrder) Size() int { return SmallCommand*(1+len(p.Items)) + p.Metada
 
 func (p PlaceOrder) Needs(keys *Keys) {
 	if !p.Buyer.Operator {
-		if shopper := keys.shopper(p.Buyer.Shopper); shopper != nil {
+		if shopper := keys.book.Shoppers.wantLeaf(keys, p.Buyer.Shopper); shopper != nil {
 			for _, id := range shopper.Unpaid {
 				keys.book.Orders.peek(id)
 			}
+			keys.firstOrder(shopper.ID)
 		}
 	}
 	for _, item := range p.Items {
 		keys.item(item, p.Buyer, p.Email)
 	}
 	if p.Coupon != "" {
-		keys.coupon(p.Coupon, p.Buyer.names(p.Email))
+		keys.coupon(p.Coupon, p.Buyer, p.Email)
 	}
 	keys.claims(p.cashClaims(&keys.book.Settings)...)
 	p.needsBlocks(keys)
@@ -146,13 +147,16 @@ func (p PlaceOrder) Apply(book *Book) (Order, error) {
 			return Order{}, Refuse(CodeInvalid, "cash on delivery needs a street address, in address line1").Because("cash_needs_address")
 		}
 		shopper := book.shopper(p.Buyer.Shopper)
+		isFirst := shopper.ID.IsGuest() && len(shopper.Unpaid) == 0
 		if err := book.mayOrder(&shopper); err != nil && !p.Buyer.Winner {
 			return Order{}, err
 		}
 		if err := p.takeShare(book, order, status); err != nil {
 			return Order{}, err
 		}
-		shopper.Unpaid = append(shopper.Unpaid, order.ID)
+		if shopper.Unpaid = append(shopper.Unpaid, order.ID); isFirst {
+			shopper.startWith(order)
+		}
 		book.saveShopper(shopper)
 	}
 	book.useTurns(turns)
@@ -220,7 +224,7 @@ func (p PlaceOrder) quote(book *Book) (quote Quote, claims []Claim, err error) {
 	var coupon *Coupon
 	if p.Coupon != "" {
 		var couponClaims []Claim
-		if coupon, couponClaims, err = book.redeem(p.Coupon, p.Buyer.names(p.Email)); err != nil {
+		if coupon, couponClaims, err = book.redeem(p.Coupon, p.Buyer, p.Email); err != nil {
 			return Quote{}, nil, err
 		}
 		claims = append(claims, couponClaims...)

@@ -219,7 +219,7 @@ func (c Checkout) arrangePayment(book *Book, order *Order) (Status, error) {
 	case order.Total > cash.MaxTotal:
 		return "", Refuse(CodeLimitReached, "cash on delivery is for orders of up to %s", order.Currency.Format(cash.MaxTotal)).
 			Because("cash_too_dear").With("most", cash.MaxTotal)
-	case book.headroom(claims...) == 0:
+	case book.headroom(c.Buyer.Shopper, claims...) == 0:
 		return "", Refuse(CodeLimitReached, "you have as many orders waiting for cash on delivery as the shop allows (%d)", cash.MaxOpenOrders).
 			Because("cash_orders_open").With("most", cash.MaxOpenOrders)
 	}

@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -19,12 +20,17 @@ type Digest string
 
 // DigestOf hashes a list of strings.
 func DigestOf(parts ...string) Digest {
+	sum := hashOf(parts...)
+	return Digest(sum[:])
+}
+
+func hashOf(parts ...string) [16]byte {
 	input := make([]byte, 0, 256)
 	for _, part := range parts {
 		input = append(binary.AppendUvarint(input, uint64(len(part))), part...)
 	}
 	sum := sha256.Sum256(input)
-	return Digest(sum[:16])
+	return [16]byte(sum[:])
 }
 
 // A Receipt records that a request took effect, and what it was answered. It is
@@ -50,7 +56,18 @@ type Once[R any] struct {
 
 	// FormerKey is what Key was while the caller was a guest, if they were.
 	FormerKey Digest
+
+	// Guest is who the caller is, or was, if a guest. Their row has the receipt of their first order.
+	Guest ShopperID
 }
+
+// An UnsureRefusal refused a guest who had no row, and so no lock. While the command waited for
+// other locks, the same request may have made that row on another node: see [Once.Reconsider].
+type UnsureRefusal struct{ Refusal error }
+
+func (u *UnsureRefusal) Error() string { return u.Refusal.Error() }
+
+func (u *UnsureRefusal) Unwrap() error { return u.Refusal }
 
 // Size is that of the command inside.
 func (o Once[R]) Size() int { return SizeOf(o.Command) }
@@ -61,6 +78,9 @@ func (o Once[R]) Needs(keys *Keys) {
 	if o.FormerKey != "" {
 		keys.book.Receipts.want(keys, o.FormerKey)
 	}
+	if o.Guest != "" {
+		keys.book.Shoppers.peek(o.Guest)
+	}
 }
 
 func (o Once[R]) Apply(book *Book) (Outcome[R], error) {
@@ -68,15 +88,50 @@ func (o Once[R]) Apply(book *Book) (Outcome[R], error) {
 	if receipt == nil && o.FormerKey != "" {
 		receipt = book.Receipts.get(o.FormerKey)
 	}
-	if receipt != nil {
+	before := book.Shoppers.ifLoaded(o.Guest)
+	if receipt = cmp.Or(receipt, o.keptBy(before)); receipt != nil {
 		return o.replay(receipt)
 	}
 	result, err := o.Command.Apply(book)
+	if err != nil && o.Guest != "" && before == nil {
+		err = &UnsureRefusal{err}
+	}
 	if err != nil {
 		return Outcome[R]{}, err
 	}
-	book.Receipts.put(book, o.Key, &Receipt{Key: o.Key, ID: book.NewID(), Request: o.Request, Result: remember(&result)})
+	made := Receipt{Key: o.Key, Request: o.Request, Result: remember(&result)}
+	if after := book.Shoppers.ifLoaded(o.Guest); after != nil && after.First.ID != 0 && (before == nil || before.First.ID == 0) {
+		after.First.Receipt = made
+	} else {
+		book.saveReceipt(made)
+	}
 	return Outcome[R]{Result: result}, nil
+}
+
+func (b *Book) saveReceipt(receipt Receipt) {
+	receipt.ID = b.NewID()
+	b.Receipts.put(b, receipt.Key, &receipt)
+}
+
+// keptBy returns this key's receipt, if a guest's row has it.
+func (o Once[R]) keptBy(guest *Shopper) *Receipt {
+	if guest == nil || guest.First.Receipt.Result == "" {
+		return nil
+	}
+	if receipt := &guest.First.Receipt; receipt.Key == o.Key || receipt.Key == o.FormerKey {
+		return receipt
+	}
+	return nil
+}
+
+// Reconsider answers anew, given the guest's row as it has been read since the refusal.
+func (o Once[R]) Reconsider(refused *UnsureRefusal, guest *Shopper) (*Outcome[R], error) {
+	receipt := o.keptBy(guest)
+	if receipt == nil {
+		return nil, refused.Refusal
+	}
+	outcome, err := o.replay(receipt)
+	return &outcome, err
 }
 
 func (o Once[R]) replay(receipt *Receipt) (Outcome[R], error) {

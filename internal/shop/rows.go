@@ -13,6 +13,7 @@ type Rows[K cmp.Ordered, V any] struct {
 	wanted []K // named, and not yet asked of the database
 	peeked []K // the same, for rows that are only read
 	dirty  []K
+	leads  bool // some of wanted may name more rows to lock
 }
 
 type slot[V any] struct {
@@ -33,10 +34,13 @@ type LockedRow struct {
 // Wanted reports whether rows have been named since the last TakeWanted.
 func (r *Rows[K, V]) Wanted() bool { return len(r.wanted) > 0 }
 
+// Leads reports whether the rows that are wanted may name others that have to be locked next.
+func (r *Rows[K, V]) Leads() bool { return r.leads }
+
 // TakeWanted returns the keys that are still to be loaded, in lock order.
 func (r *Rows[K, V]) TakeWanted() []K {
 	keys := r.wanted
-	r.wanted = nil
+	r.wanted, r.leads = nil, false
 	slices.Sort(keys)
 	return keys
 }
@@ -90,6 +94,12 @@ func (r *Rows[K, V]) peek(key K) *V {
 
 // want names a row to lock, and returns it if it has been loaded.
 func (r *Rows[K, V]) want(keys *Keys, key K) *V {
+	r.leads = true
+	return r.wantLeaf(keys, key)
+}
+
+// wantLeaf is want for a row that will name no lock but those of tallies. The next tables' locks need not wait for it.
+func (r *Rows[K, V]) wantLeaf(keys *Keys, key K) *V {
 	if keys.peek {
 		return r.peek(key)
 	}
@@ -112,6 +122,14 @@ func (r *Rows[K, V]) get(key K) *V {
 		panic(fmt.Sprintf("shop: rows of %T were named and not loaded", (*V)(nil)))
 	}
 	return r.slot(key).row
+}
+
+// ifLoaded is get for a row that may not have been named.
+func (r *Rows[K, V]) ifLoaded(key K) *V {
+	if s := r.slots[key]; s != nil {
+		return s.row
+	}
+	return nil
 }
 
 // put marks a row as new or changed, or as removed if it is nil.

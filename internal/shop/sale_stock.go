@@ -8,11 +8,6 @@ func SaleUnits(sale ID, sku SKU) TallyKey { return tallyKey("sale", sale.String(
 // SaleHeld is the tally of those of its [SaleUnits] that are in pending orders.
 func SaleHeld(sale ID, sku SKU) TallyKey { return tallyKey("held", sale.String(), string(sku)) }
 
-// unitsClaim is made even without a limit, which may yet be set.
-func (o *Offer) unitsClaim(sku SKU, quantity int64) Claim {
-	return Claim{Tally: SaleUnits(o.Sale, sku), Count: quantity, Limit: limitOf(o.MaxUnits)}
-}
-
 func (o *Offer) heldClaim(sku SKU, quantity int64) Claim {
 	return Claim{Tally: SaleHeld(o.Sale, sku), Count: quantity, UntilSold: true}
 }
@@ -44,7 +39,7 @@ func (o *Offer) UnitsLeft(v *Variant, count func(TallyKey) int64) (units, held i
 
 // unitsLeft names the tallies that [Book.unitsLeft] reads.
 func (k *Keys) unitsLeft(offer *Offer, sku SKU) {
-	k.claims(offer.unitsClaim(sku, 0), offer.heldClaim(sku, 0))
+	k.claims(Claim{Tally: SaleUnits(offer.Sale, sku)}, offer.heldClaim(sku, 0))
 }
 
 func (b *Book) unitsLeft(offer *Offer, v *Variant) (units, held int64) {

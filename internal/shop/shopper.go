@@ -18,9 +18,11 @@ type Shopper struct {
 
 	// Unpaid lists the orders that were pending when last seen. Paying or expiring
 	// one does not come here: the shopper is locked before orders, never after.
+	// So it is empty only until their first order.
 	Unpaid []ID
 
-	LastCheckout ID // the order that the cart last became
+	First        FirstOrder // of a guest
+	LastCheckout ID         // the order that the cart last became
 	LastAdd      CartAdd
 
 	Person Origin // whom they have proved to be, if anybody
@@ -56,11 +58,6 @@ func (b *Book) mayOrder(shopper *Shopper) error {
 	return nil
 }
 
-// A Handover gives one shopper's orders to another.
-type Handover struct {
-	From, To ShopperID
-}
-
 // MergeGuest gives a guest's cart and orders to the shopper that they signed in as.
 // What stock and limits leave no room for is left out, with a notice.
 type MergeGuest struct {
@@ -78,7 +75,11 @@ func (m MergeGuest) Validate() error {
 func (m MergeGuest) Needs(keys *Keys) {
 	heir := keys.shopper(m.Buyer.Shopper)
 	if guest := keys.shopper(m.Guest); guest != nil {
+		keys.firstOrder(m.Guest)
 		keys.glance(guest.Cart, m.Buyer)
+		if receipt := guest.First.Receipt; receipt.Result != "" {
+			keys.book.Receipts.want(keys, receipt.Key)
+		}
 		if heir != nil {
 			keys.glance(heir.Cart, m.Buyer)
 		}
@@ -100,8 +101,10 @@ func (m MergeGuest) Apply(book *Book) (notices []CartNotice, err error) {
 	shopper.Person = cmp.Or(shopper.Person, guest.Person)
 	shopper.LastCheckout = max(shopper.LastCheckout, guest.LastCheckout)
 	book.saveShopper(shopper)
-	book.Shoppers.put(book, m.Guest, nil)
-	book.Handovers = append(book.Handovers, Handover{From: m.Guest, To: shopper.ID})
+	if receipt := guest.First.Receipt; receipt.Result != "" && book.Receipts.get(receipt.Key) == nil {
+		book.saveReceipt(receipt)
+	}
+	book.dropGuest(guest, shopper.ID)
 	return notices, nil
 }
 
@@ -113,13 +116,16 @@ type ForgetGuest struct {
 
 func (ForgetGuest) Validate() error { return nil }
 
-func (f ForgetGuest) Needs(keys *Keys) { keys.shopper(f.Guest) }
+func (f ForgetGuest) Needs(keys *Keys) {
+	keys.shopper(f.Guest)
+	keys.firstOrder(f.Guest)
+}
 
 func (f ForgetGuest) Apply(book *Book) (forgotten bool, err error) {
 	guest := book.Shoppers.get(f.Guest)
 	if guest == nil || guest.KeepUntil.IsZero() || guest.KeepUntil.After(book.Now) {
 		return false, nil
 	}
-	book.Shoppers.put(book, f.Guest, nil)
+	book.dropGuest(guest, guest.ID)
 	return true, nil
 }

@@ -16,7 +16,8 @@ type Tally struct {
 type TallyKey string
 
 func tallyKey(parts ...string) TallyKey {
-	return TallyKey(base64.RawURLEncoding.EncodeToString([]byte(DigestOf(parts...))))
+	sum := hashOf(parts...)
+	return TallyKey(base64.RawURLEncoding.AppendEncode(make([]byte, 0, 24), sum[:]))
 }
 
 // A Claim is an order's part of a tally. It counts for as long as the order has
@@ -30,6 +31,9 @@ type Claim struct {
 	UntilPaid bool `json:"until_paid,omitzero"`
 	// UntilSold ends it once the units are no longer only held.
 	UntilSold bool `json:"held,omitzero"`
+
+	// Untallied leaves it out of the tally's row: see [FirstOrder].
+	Untallied bool `json:"own,omitzero"`
 }
 
 // claims locks tallies.
@@ -46,12 +50,12 @@ func (b *Book) counted(key TallyKey) int64 {
 	return 0
 }
 
-// headroom is how much more the tightest of the claims' limits allows.
-func (b *Book) headroom(claims ...Claim) int64 {
+// headroom is how much more the tightest of the claims' limits allows a shopper.
+func (b *Book) headroom(shopper ShopperID, claims ...Claim) int64 {
 	room := int64(math.MaxInt64)
 	for _, claim := range claims {
 		if claim.Limit > 0 {
-			room = min(room, max(0, claim.Limit-b.counted(claim.Tally)))
+			room = min(room, max(0, claim.Limit-b.counted(claim.Tally)-b.untallied(shopper, claim.Tally)))
 		}
 	}
 	return room
@@ -60,6 +64,9 @@ func (b *Book) headroom(claims ...Claim) int64 {
 // count adds claims to their tallies, or takes them off again if sign is -1.
 func (b *Book) count(claims []Claim, sign int64) {
 	for _, claim := range claims {
+		if claim.Untallied {
+			continue
+		}
 		var tally *Tally
 		if count := b.counted(claim.Tally) + sign*claim.Count; count != 0 {
 			tally = &Tally{Key: claim.Tally, Count: count}

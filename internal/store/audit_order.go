@@ -34,8 +34,9 @@ type auditedItem struct {
 }
 
 type auditedClaim struct {
-	Tally string `json:"tally"`
-	Count int64  `json:"n"`
+	Tally     string `json:"tally"`
+	Count     int64  `json:"n"`
+	Untallied bool   `json:"own"`
 }
 
 func (o *auditedOrder) is(statuses ...string) bool { return slices.Contains(statuses, o.status) }
@@ -85,7 +86,9 @@ func (a *auditor) readOrders(page *orderPage) error {
 		}
 		if !o.is("expired", "cancelled") {
 			for _, claim := range claims {
-				a.tallies.add(right, claim.Tally, claim.Count)
+				if !claim.Untallied {
+					a.tallies.add(right, claim.Tally, claim.Count)
+				}
 			}
 		}
 		a.Orders, a.orderIDs = a.Orders+1, append(a.orderIDs, o.id)

@@ -40,11 +40,11 @@ func (tx *Tx) Load(book *shop.Book, needs func(*shop.Keys), skipLocked bool) err
 	return tx.db.fault(err)
 }
 
-// LoadUnlocked reads the rows that needs names, with no lock and no transaction.
+// LoadUnlocked reads the rows that needs names, with no lock and no transaction. Others have the same rows, so none may be changed.
 func (db *DB) LoadUnlocked(ctx context.Context, book *shop.Book, needs func(*shop.Keys)) error {
 	return db.load(book, needs, unlocked, func(script []statement) error {
 		for _, s := range script {
-			if err := db.readList(ctx, s); err != nil {
+			if err := db.readRows(ctx, s, true); err != nil {
 				return err
 			}
 		}
@@ -61,7 +61,7 @@ func (d *dialect) load(book *shop.Book, needs func(*shop.Keys), how access, quer
 		if err != nil || len(script) == 0 {
 			return err
 		}
-		if err := query(script); err != nil {
+		if err := query(script); err != nil || l.done {
 			return err
 		}
 	}
@@ -75,6 +75,7 @@ type loader struct {
 
 	passed      int // how many of bookTables it is too late to lock
 	hasSettings bool
+	done        bool // the latest round is of rows that name no others
 }
 
 // nextRound returns as many reads as can go in one round trip. Those that take
@@ -92,6 +93,7 @@ func (l *loader) nextRound() (script []statement, err error) {
 			if reads := l.reads(); len(reads) > 0 {
 				return append(script, reads...), nil
 			}
+			l.done = len(script) == 0
 		}
 		if !wanted {
 			continue
@@ -99,8 +101,9 @@ func (l *loader) nextRound() (script []statement, err error) {
 		if i < l.passed && l.how != unlocked {
 			return nil, corrupt{fmt.Errorf("a batch would lock %s after %s, against the order of store.bookTables", t.name, bookTables[l.passed-1].name)}
 		}
+		leads := t.leads(l.book)
 		script, l.passed = append(script, t.lock(l.dialect, l.book, l.how)...), i+1
-		if t.round == endsRound {
+		if t.round == endsRound && leads {
 			return script, nil
 		}
 	}

@@ -64,6 +64,7 @@ type bookTable struct {
 	round roundRule
 
 	wanted func(*shop.Book) bool                          // whether lock has rows to fetch; nil if none is ever locked
+	leads  func(*shop.Book) bool                          // whether those may name more to lock
 	lock   func(*dialect, *shop.Book, access) []statement // fetches the rows that are to be locked
 	read   func(*dialect, *shop.Book) []statement         // fetches those that need no lock; may be nil
 	save   func(*dialect, *shop.Book) []statement
@@ -74,15 +75,16 @@ type roundRule int
 
 const (
 	anyRound    roundRule = iota
-	endsRound             // its rows name rows of the tables right after it
+	endsRound             // its rows can name rows of the tables right after it
 	startsRound           // it and the tables after it are named by rows of earlier tables
-	afterReads            // it is also named by rows that are read without a lock
+	afterReads            // it is also named by rows that are read without a lock, and names none
 )
 
 // lockable is a table whose rows commands lock with want, or read with peek.
 func lockable[K cmp.Ordered, V any](t table[K, V], rows func(*shop.Book) *shop.Rows[K, V]) bookTable {
 	entry := appendOnly(t, rows)
 	entry.wanted = func(b *shop.Book) bool { return rows(b).Wanted() }
+	entry.leads = func(b *shop.Book) bool { return rows(b).Leads() }
 	entry.lock = func(d *dialect, b *shop.Book, how access) []statement { return t.load(d, rows(b), how) }
 	entry.read = func(_ *dialect, b *shop.Book) []statement { return t.peek(rows(b)) }
 	return entry

@@ -105,10 +105,10 @@ func TestRoundTripsOfABatch(t *testing.T) {
 		rounds int
 	}{
 		"an operator's order":       {order(shop.Buyer{Operator: true}, "plain"), 1},
-		"a shopper's order":         {order(ann, "plain"), 2},
-		"an order through a queue":  {order(ann, "cap"), 3},
+		"a shopper's order":         {order(ann, "plain"), 1},
+		"an order through a queue":  {order(ann, "cap"), 2},
 		"joining a queue":           {join, 1},
-		"an order beside a joining": {func(keys *shop.Keys) { join(keys); order(ann, "cap")(keys) }, 4},
+		"an order beside a joining": {func(keys *shop.Keys) { join(keys); order(ann, "cap")(keys) }, 3},
 		"admitting":                 {shop.Admit{Sale: sale}.Needs, 2},
 	} {
 		tx, err := db.Begin()

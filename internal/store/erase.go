@@ -23,11 +23,6 @@ func (db *DB) OrdersOfPerson(ctx context.Context, login shop.Login, owners []sho
 	return db.OrdersByID(ctx, slices.Compact(ids))
 }
 
-// Shopper returns a shopper's row, or nil.
-func (db *DB) Shopper(ctx context.Context, id shop.ShopperID) (*shop.Shopper, error) {
-	return shoppers.get(ctx, db, id, nil)
-}
-
 // Unlabel stops a person's orders, as OrdersOfPerson gave them, from being found by who they are.
 func (db *DB) Unlabel(ctx context.Context, found []*shop.Order, owners []shop.ShopperID) error {
 	const selectLabels = "SELECT kind, label, order_id FROM order_labels WHERE "
@@ -48,8 +43,13 @@ func (db *DB) Unlabel(ctx context.Context, found []*shop.Order, owners []shop.Sh
 		if err := db.read(ctx, selectLabels+"kind = 'shopper' AND label IN ("+repeat("?", len(likely))+") AND order_id = ?", append(likely, order.ID), removeRow); err != nil {
 			return err
 		}
+		owner, err := db.Shopper(ctx, order.Shopper)
+		if err != nil {
+			return err
+		}
+		located := len(deletes) > before || owner != nil && owner.First.ID == order.ID
 		// A guest's order may have passed to another person's account, and one that is half erased no longer says what its labels are.
-		if order.Shopper != "" && len(deletes) == before || order.Erased() {
+		if order.Shopper != "" && !located || order.Erased() {
 			astray = append(astray, order.ID)
 		}
 		remove("email", emailLabel(shop.LoginOf(order.Email)), order.ID)

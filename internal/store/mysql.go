@@ -88,7 +88,7 @@ func openMySQL(ctx context.Context, name string, create bool) (_ *DB, err error)
 		return nil, errors.Join(err, readers.Close(), writers.Close())
 	}
 
-	return &DB{dialect: mysqlDialect(label), engine: &mysqlEngine{writers: writers, readers: readers, probe: probe, follower: follower}, readers: readers}, nil
+	return &DB{dialect: mysqlDialect(label), engine: &mysqlEngine{writers: writers, readers: readers, probe: probe, follower: follower}, readers: readers, frequent: readers}, nil
 }
 
 func writerConfig(base *mysql.Config) *mysql.Config {
@@ -105,6 +105,10 @@ func writerConfig(base *mysql.Config) *mysql.Config {
 		"wait_timeout":      "5",
 		"net_write_timeout": "5",
 		"net_read_timeout":  "5",
+		// With these MySQL reads a batch's JSON as it is, and checks its UTF-8 only once, as it stores it. The driver follows the mode.
+		"sql_mode":                 "'" + sqlMode + ",NO_BACKSLASH_ESCAPES'",
+		"character_set_client":     "'binary'",
+		"character_set_connection": "'binary'",
 	})
 	return config
 }

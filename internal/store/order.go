@@ -48,7 +48,7 @@ func saveLabels(_ *dialect, book *shop.Book) []statement {
 		if order.Reference != "" {
 			s.args = append(s.args, "reference", order.Reference, order.ID)
 		}
-		if order.Shopper != "" {
+		if order.Shopper != "" && !book.IsFirstOrder(order) {
 			s.args = append(s.args, "shopper", string(order.Shopper), order.ID)
 		}
 	}
@@ -56,11 +56,18 @@ func saveLabels(_ *dialect, book *shop.Book) []statement {
 }
 
 // saveHandovers gives guests' orders to the shoppers that they became.
-func saveHandovers(_ *dialect, book *shop.Book) (script []statement) {
+func saveHandovers(d *dialect, book *shop.Book) (script []statement) {
+	firsts := insertInto("order_labels", "kind, label, order_id", 0)
+	firsts.tail = " " + d.OrKeep("kind")
 	for _, h := range book.Handovers {
-		script = append(script, plain("UPDATE order_labels SET label = ? WHERE kind = 'shopper' AND label = ?", h.To, h.From))
+		if h.To != h.From {
+			script = append(script, plain("UPDATE order_labels SET label = ? WHERE kind = 'shopper' AND label = ?", h.To, h.From))
+		}
+		if h.First != 0 {
+			firsts.args = append(firsts.args, "shopper", string(h.To), h.First)
+		}
 	}
-	return script
+	return append(script, firsts)
 }
 
 // Order returns an order as last committed.

@@ -116,6 +116,13 @@ func (db *DB) labelledOrders(ctx context.Context, filter OrderFilter, after shop
 	}
 	err = db.read(ctx, "SELECT "+orders.columns+" FROM "+join+"orders"+db.byPrimary+" WHERE "+where+id+" < ? ORDER BY "+id+" DESC LIMIT ?",
 		append(args, after, limit), orders.scanner(func(order *shop.Order) { found = append(found, order) }))
+	if err != nil || len(found) == limit || !filter.Shopper.IsGuest() || filter.Reference != "" {
+		return found, err
+	}
+	first, err := db.firstOrder(ctx, filter.Shopper)
+	if first != nil && first.ID < after && cmp.Or(filter.Status, first.Status) == first.Status {
+		found = append(found, first)
+	}
 	return found, err
 }
 

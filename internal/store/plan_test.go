@@ -119,6 +119,7 @@ func TestNoQueryScansOrSortsATableThatGrows(t *testing.T) {
 			t.Errorf("%v, in\n%s", err, query)
 		}
 	}})
+	db.frequent = db.readers
 	db.LimitReaders(1)
 	if readEverything(t.Context(), db); queries < 80 {
 		t.Errorf("only %d queries were seen", queries)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"maps"
+	"math/bits"
 	"runtime"
 	"slices"
 	"sync"
@@ -41,19 +42,20 @@ type readBatch[K cmp.Ordered, V any] struct {
 	done   chan struct{}
 }
 
-// A readResult is one caller's rows. Nobody else has them, so it may change them.
+// A readResult is one caller's rows.
 type readResult[V any] struct {
-	rows []*V
-	err  error
+	shared bool // the caller changes none of them, so a hot row is decoded once for all such
+	rows   []*V
+	err    error
 }
 
 // readBatched returns those of the rows that exist, in no order.
-func (t table[K, V]) readBatched(ctx context.Context, db *DB, keys []K) ([]*V, error) {
+func (t table[K, V]) readBatched(ctx context.Context, db *DB, keys []K, shared bool) ([]*V, error) {
 	batcher, made := db.batchers.Load(batcherKey[K, V](t.name))
 	if !made {
 		batcher, _ = db.batchers.LoadOrStore(batcherKey[K, V](t.name), &readBatcher[K, V]{db: db, table: t})
 	}
-	result := new(readResult[V])
+	result := &readResult[V]{shared: shared}
 	batch := batcher.(*readBatcher[K, V]).join(keys, result)
 	select {
 	case <-batch.done:
@@ -106,11 +108,13 @@ func (b *readBatcher[K, V]) query(wanted map[K][]*readResult[V]) error {
 	ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
 	defer cancel()
 	s := b.table.selectIn(slices.Collect(maps.Keys(wanted)), nil)
-	s.batched, s.scan = nil, func(rows *sql.Rows) error {
+	scan := func(rows *sql.Rows) error {
 		// The key is the first column, so even a row that cannot be read has it, and fails only those who asked for it.
-		row, err := b.table.scan(rows)
-		for i, result := range wanted[b.table.key(row)] {
-			if i > 0 {
+		common, err := b.table.scan(rows)
+		waiting := wanted[b.table.key(common)]
+		for _, result := range waiting {
+			row := common
+			if !result.shared && len(waiting) > 1 {
 				row, err = b.table.scan(rows)
 			}
 			if result.rows = append(result.rows, row); err != nil {
@@ -119,5 +123,14 @@ func (b *readBatcher[K, V]) query(wanted map[K][]*readResult[V]) error {
 		}
 		return nil
 	}
-	return b.db.readList(ctx, s)
+	return s.pieces(longList, func(_ int, keys []any) error {
+		keys = padded(keys)
+		return b.db.readFrom(ctx, b.db.frequent, s.text(len(keys)), keys, scan)
+	})
+}
+
+// padded repeats a key until there is a power of two of them, so that queries come in few lengths.
+func padded(keys []any) []any {
+	length := 1 << bits.Len(uint(len(keys)-1))
+	return slices.Concat(keys, slices.Repeat(keys[:1], length-len(keys)))
 }

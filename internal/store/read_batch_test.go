@@ -69,6 +69,7 @@ func TestReadsThatWaitShareOneQuery(t *testing.T) {
 	}
 	var queries int
 	db.readers = sql.OpenDB(spy{conn, func(string, []any) { queries++ }})
+	db.frequent = db.readers
 
 	// While it counts as running, reads only join.
 	batcher := &readBatcher[shop.ShopperID, shop.Shopper]{db: db, table: shoppers, running: true}

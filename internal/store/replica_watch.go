@@ -52,7 +52,7 @@ func newReplica(primary *DB, config *mysql.Config, host string, connections int)
 	breaker := primary.breakers.For(guard.Dependency{
 		Name: "replica:" + host, Failures: 1, Unproven: true, Effect: "The replica is out of the rotation; its reads go to the others, or to the primary.",
 	})
-	return &replica{host: host, breaker: breaker, db: &DB{dialect: primary.dialect, engine: primary.engine, readers: readers}, probe: sql.OpenDB(connector)}, nil
+	return &replica{host: host, breaker: breaker, db: &DB{dialect: primary.dialect, engine: primary.engine, readers: readers, frequent: readers}, probe: sql.OpenDB(connector)}, nil
 }
 
 // watch keeps the replica in the rotation for as long as it keeps up.

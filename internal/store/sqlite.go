@@ -108,7 +108,7 @@ func openSQLite(path string, create bool) (*DB, error) {
 	engine := &sqliteEngine{path: absolute, writer: writer, inUse: flock.New(absolute + "-in-use"), turn: make(chan *sqliteSession, 1)}
 	engine.fairLock, engine.checkpointer.db = fairLock{flock.New(absolute + "-lock")}, spare
 	engine.turn <- &sqliteSession{engine: engine, prepared: map[shape]*sql.Stmt{}}
-	return &DB{dialect: sqliteDialect(path), engine: engine, readers: readers}, nil
+	return &DB{dialect: sqliteDialect(path), engine: engine, readers: readers, frequent: &preparedQueries{db: readers}}, nil
 }
 
 func sqliteURI(absolute string) string {

@@ -23,6 +23,7 @@ type DB struct {
 	dialect
 	engine   engine
 	readers  *sql.DB
+	frequent querier   // the readers, for the few queries that are run all the time
 	rotation *rotation // nil without replicas
 	bells    bells
 
@@ -160,12 +161,16 @@ func (db *DB) Close() error {
 
 // read runs a query outside any transaction, and calls scan for each row.
 func (db *DB) read(ctx context.Context, query string, args []any, scan func(*sql.Rows) error) error {
+	return db.readFrom(ctx, db.readers, query, args, scan)
+}
+
+func (db *DB) readFrom(ctx context.Context, q querier, query string, args []any, scan func(*sql.Rows) error) error {
 	if db.breaker.Failing() {
 		return db.fault(guard.ErrOpen)
 	}
 	ctx, release := db.breaker.Bind(ctx)
 	defer release()
-	return db.fault(each(ctx, db.readers, query, args, scan))
+	return db.fault(each(ctx, q, query, args, scan))
 }
 
 func firstRow[V any](found []*V, err error) (*V, error) {

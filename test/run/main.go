@@ -21,7 +21,7 @@ import (
 
 // crowds are the black-box tests in which a node does the most at once. The
 // race detector makes SQLite ten times slower, so it is kept for these.
-const crowds = "^Test(LastUnits|OppositeLine|DuplicatesAtOnce|PaymentThatRaces|SIGTERM|ConnectionCut|Cart$|Coupons$|WaitingRoom$|WebhooksHear|Redis$)"
+const crowds = "^Test(LastUnits|OppositeLine|DuplicatesAtOnce|PaymentThatRaces|SIGTERM|ConnectionCut|Cart$|FirstOrderOfAGuest$|Coupons$|WaitingRoom$|WebhooksHear|Redis$)"
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {

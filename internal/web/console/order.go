@@ -98,7 +98,10 @@ func (c *console) orderRoutes() {
 			return done{}, v.mistake
 		}
 		order, err := c.app.Selling.ExtendOrder(v, &v.Request, shop.IDOf(v.subject()), seconds)
-		return did(err, "Held order "+string(order.Number)+" until "+v.when(order.ExpiresAt))
+		if err != nil {
+			return done{}, err
+		}
+		return done{what: "Held order " + string(order.Number) + " until " + v.when(order.ExpiresAt)}, nil
 	})
 }
 

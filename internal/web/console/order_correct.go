@@ -31,7 +31,10 @@ func (c *console) correctionRoutes() {
 	}))
 	c.action("mail-again", auth.Ship, page, func(v *visit) (done, error) {
 		order, err := c.app.Selling.MailOrderAgain(v, &v.Request, shop.IDOf(v.subject()))
-		return did(err, "Sent the mail of order "+string(order.Number)+" again")
+		if err != nil {
+			return done{}, err
+		}
+		return done{what: "Sent the mail of order " + string(order.Number) + " again"}, nil
 	})
 }
 
@@ -39,7 +42,10 @@ func (c *console) correctionRoutes() {
 func (c *console) correcting(part string, read func(*visit) shop.OrderDetails) action {
 	return func(v *visit) (done, error) {
 		order, err := c.app.Selling.CorrectOrder(v, &v.Request, shop.IDOf(v.subject()), read(v))
-		return did(err, "Saved the "+part+" of order "+string(order.Number))
+		if err != nil {
+			return done{}, err
+		}
+		return done{what: "Saved the " + part + " of order " + string(order.Number)}, nil
 	}
 }
 

@@ -132,16 +132,19 @@ func (v *visit) placeOrder() error {
 	if v.r.Form.Has("country") { // the form has asked
 		checkout.Address = &form.address
 	}
-	var order shop.Order
+	var order *shop.Order
 	switch {
 	case !v.app.On(shop.FeatureOrderResult):
 		return v.placeOrderLater(checkout, form)
 	case form.buyNow != nil:
-		order, err = v.app.Selling.PlaceOrder(v.ctx, &v.Request, shop.PlaceOrder{Checkout: checkout, Items: form.buyNow})
+		order, err = v.app.Selling.PlaceOrder(v.ctx, &v.Request, &shop.PlaceOrder{Checkout: checkout, Items: form.buyNow})
 	default:
-		order, err = v.app.Selling.CheckOut(v.ctx, &v.Request, checkout)
+		order, err = v.app.Selling.CheckOut(v.ctx, &v.Request, &checkout)
 	}
-	return v.afterCheckout(order.ID, err, form)
+	if err != nil {
+		return v.notOrdered(err, form)
+	}
+	return v.ordered(order.ID)
 }
 
 // ordered leads to the order that the form has made.
@@ -151,11 +154,9 @@ func (v *visit) ordered(order shop.ID) error {
 	return v.redirect(orderPath(order))
 }
 
-func (v *visit) afterCheckout(order shop.ID, err error, form checkoutForm) error {
+func (v *visit) notOrdered(err error, form checkoutForm) error {
 	refusal := refusalIn(err)
 	switch {
-	case err == nil:
-		return v.ordered(order)
 	case tooManyGuesses(err):
 		refusal = app.Refusal(err)
 	case refusal == nil:

@@ -18,12 +18,12 @@ const answerPatience = time.Minute
 func (v *visit) placeOrderLater(checkout shop.Checkout, form checkoutForm) (err error) {
 	var request app.RequestID
 	if form.buyNow != nil {
-		request, err = v.app.Selling.PlaceOrderLater(v.ctx, &v.Request, shop.PlaceOrder{Checkout: checkout, Items: form.buyNow})
+		request, err = v.app.Selling.PlaceOrderLater(v.ctx, &v.Request, &shop.PlaceOrder{Checkout: checkout, Items: form.buyNow})
 	} else {
-		request, err = v.app.Selling.CheckOutLater(v.ctx, &v.Request, checkout)
+		request, err = v.app.Selling.CheckOutLater(v.ctx, &v.Request, &checkout)
 	}
 	if err != nil {
-		return v.afterCheckout(0, err, form)
+		return v.notOrdered(err, form)
 	}
 	until := time.Now().Add(answerPatience).UTC().Format(time.RFC3339)
 	return v.redirect(withQuery("/checkout/"+url.PathEscape(string(request)), url.Values{"until": {until}}))
@@ -42,8 +42,10 @@ func (v *visit) awaitOrder() error {
 		var order struct {
 			ID shop.ID `json:"id"`
 		}
-		err := json.Unmarshal([]byte(answer.Result), &order)
-		return v.afterCheckout(order.ID, err, checkoutForm{})
+		if err := json.Unmarshal([]byte(answer.Result), &order); err != nil {
+			return err
+		}
+		return v.ordered(order.ID)
 	}
 	v.r.Form = v.draft()
 	form := typedCheckout(v.r.Form)
@@ -51,7 +53,7 @@ func (v *visit) awaitOrder() error {
 		return err
 	}
 	if answer != nil && refusalIn(answer.Refusal) != nil {
-		return v.afterCheckout(0, answer.Refusal, form)
+		return v.notOrdered(answer.Refusal, form)
 	}
 	form.why = note{Text: v.T("checkout.unheard"), Link: "/orders", LinkText: v.T("nav.orders")}
 	if answer != nil {

@@ -67,7 +67,7 @@ func searchEntries(entries int) func(context.Context, *trial) (*sample, error) {
 // duplicateStops make a draw with two entries of one household. The block is lifted, so that other stops meet none.
 func duplicateStops() []stop {
 	const address = `{"name":"A Buyer","line1":"1 High Street","city":"Springfield","region":"MA","postal_code":"01101","country":"US"}`
-	aside := func(s stop) stop { s.aside = true; return s }
+	aside := stop.setAside
 	stops := []stop{
 		aside(api("POST /products", `{"handle":"twice-$new","title":"A cap","variants":[{"sku":"twice-$new","price":4900,"stock":100}]}`)),
 		aside(api("POST /sales", fmt.Sprintf(`{"name":"Draw","starts_at":%q,"ends_at":%q,"draw":{"at":%q},"items":[{"sku":"twice-$new"}]}`, day(-1), day(2), day(1))).names("twice", "id")),
@@ -79,8 +79,10 @@ func duplicateStops() []stop {
 	}
 	return append(stops,
 		api("GET /sales/$twice/duplicates").noted("two entries").names("group", "id"), page("GET /console/sales/$twice/duplicates"), page("GET /console/sales/$twice/duplicates/$group"),
+		form("/sales/$twice/duplicates/$group", "keep-duplicate"), form("/sales/$twice/duplicates/$group", "readmit-group"),
 		api("POST /sales/$twice/duplicates/$group/keep", `{"id":"$kept"}`), api("PATCH /sales/$twice/entries/$kept", `{"excluded":true}`),
 		api("GET /sales/$old_sale/duplicates"),
 		api("POST /blocks", `{"email":"blocked-$new@example.com"}`).names("block", "id"), api("GET /blocks"), api("GET /blocks?email=blocked-$new@example.com"),
-		page("GET /console/sales/blocks"), api("DELETE /blocks/$block"))
+		page("GET /console/sales/blocks"), api("DELETE /blocks/$block"),
+		form("/sales/blocks", "block", "email=blocked-$new@example.com"), form("/sales/blocks", "lift-block"))
 }

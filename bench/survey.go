@@ -32,6 +32,7 @@ type survey struct {
 	Whole     string   `default:"import|export" help:"A pattern for which to time of the stops that read the whole shop. A dot adds audit, backup, copy and rehearse, which take many minutes."`
 	Keep      string   `type:"existingdir" placeholder:"DIR" help:"Keep the SQLite shops here, and use them again."`
 	MySQL     string   `name:"mysql" placeholder:"URL" help:"Keep the MySQL shops on this server, as survey_new and survey_large, and use them again."`
+	NewOnly   bool     `help:"Visit only the new shop, to check the stops."`
 	Binaries  string   `type:"existingdir" placeholder:"DIR" help:"Time the doorbuster program in this folder, instead of building it."`
 }
 
@@ -52,12 +53,15 @@ func (s survey) Run(ctx context.Context) error {
 	defer rig.close()
 	for _, database := range s.Databases {
 		stops := slices.DeleteFunc(allStops(), func(at stop) bool {
-			return at.once && (!whole.MatchString(at.request) || database == "mysql" && strings.Contains(at.request, "$new.db"))
+			return at.once && !whole.MatchString(at.request) || at.sqlite && database != "sqlite"
 		})
 		var times [2][][]time.Duration
 		for i, size := range []size{{"new", 100, 10, 200}, {"large", 100_000, 100_000, 2_000_000}} {
 			if times[i], err = s.time(ctx, &trial{rig: rig, subject: &subject{mysql: database == "mysql", products: size.products}, client: new(http.Client)}, size, stops); err != nil {
 				return fmt.Errorf("the %s shop on %s: %w", size.name, database, err)
+			}
+			if s.NewOnly {
+				return nil
 			}
 		}
 		s.print(database, stops, times[0], times[1])
@@ -71,7 +75,7 @@ func (s survey) time(ctx context.Context, t *trial, size size, stops []stop) (_ 
 	}
 	defer t.db.Close()
 	// One server stands in for Stripe and for a webhook's endpoint, and one takes the mail.
-	outside := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "{}") }))
+	outside := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"live":false}`) }))
 	defer outside.Close()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -111,7 +115,8 @@ func (s survey) time(ctx context.Context, t *trial, size size, stops []stop) (_ 
 			return nil, err
 		}
 	}
-	return tour.time(ctx, s.Rounds, stops)
+	times, err := tour.time(ctx, s.Rounds, stops)
+	return times, cmp.Or(err, tour.checkForms())
 }
 
 func (s survey) openDatabase(ctx context.Context, t *trial, name string) (err error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -18,6 +19,7 @@ import (
 
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"github.com/pquerna/otp/totp"
 	"github.com/stripe/stripe-go/v85"
 )
 
@@ -28,18 +30,27 @@ type stop struct {
 	token   string // the variable that holds it; a page has cookies instead
 	note    string // tells apart stops with the same request
 
+	form            string // the name of a form of the console
+	onAnswer        bool   // that form is on the answer to the stop before
+	fileField, file string
+
 	keep   string // a pattern that the answer must match. Its named groups become variables
 	repeat bool   // until it does
 	aside  bool   // it only prepares for the next
+	sqlite bool   // MySQL has no such thing
 	once   bool   // it reads the whole shop, and is timed in the first round only
 }
 
-func (s stop) String() string { return strings.TrimSuffix("`"+s.request+"`, "+s.note, ", ") }
+func (s stop) String() string {
+	return strings.TrimSuffix("`"+strings.TrimSpace(s.request+" "+s.form)+"`, "+s.note, ", ")
+}
 
 func (s stop) as(token string) stop       { s.token = token; return s }
 func (s stop) noted(note string) stop     { s.note = note; return s }
 func (s stop) keeps(pattern string) stop  { s.keep = pattern; return s }
 func (s stop) awaits(pattern string) stop { s.keep, s.repeat = pattern, true; return s }
+func (s stop) setAside() stop             { s.aside = true; return s }
+func (s stop) onSQLite() stop             { s.sqlite = true; return s }
 func (s stop) whole() stop                { s.once = true; return s }
 
 // names keeps a field of the answer in a variable.
@@ -65,13 +76,18 @@ type tour struct {
 	browser *http.Client
 	values  map[string]string
 	mailed  chan string // codes
+
+	shown   []byte          // the console's latest page
+	shownAt string          // and its path
+	offered map[string]bool // the forms of all its pages so far
 }
 
 func (t *trial) newTour(ctx context.Context) (*tour, error) {
 	jar, _ := cookiejar.New(nil) // it cannot fail
 	r := &tour{
 		trial: t, browser: &http.Client{Jar: jar, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
-		values: map[string]string{"key": operatorKey, "db": t.dbURL, "dir": t.dir, "operator": rand.Text() + "@example.com"},
+		values:  map[string]string{"key": operatorKey, "db": t.dbURL, "dir": t.dir, "operator": rand.Text() + "@example.com"},
+		offered: map[string]bool{},
 	}
 	var order, old, sale int64
 	err := t.db.QueryRowContext(ctx, `SELECT order_id, (SELECT MIN(id) FROM sales), (SELECT MAX(id) FROM sales) FROM order_labels
@@ -112,6 +128,10 @@ func (r *tour) time(ctx context.Context, rounds int, stops []stop) ([][]time.Dur
 func median(times []time.Duration) time.Duration { return times[len(times)/2] }
 
 func (r *tour) value(name string) string {
+	if name == "totp" {
+		code, _ := totp.GenerateCode(strings.ReplaceAll(r.values["authenticator"], " ", ""), time.Now()) // a wrong one fails its stop
+		return code
+	}
 	if name != "code" {
 		return r.values[name]
 	}
@@ -125,7 +145,15 @@ func (r *tour) value(name string) string {
 
 func (r *tour) visit(ctx context.Context, s stop) (time.Duration, error) {
 	verb, rest, _ := strings.Cut(os.Expand(s.request, r.value), " ")
-	body, wanted := os.Expand(s.body, r.value), regexp.MustCompile(s.keep)
+	body, wanted := content{text: os.Expand(s.body, r.value)}, regexp.MustCompile(s.keep)
+	defer r.noteForms()
+	if s.form != "" {
+		var err error
+		if body, err = r.fill(ctx, s, rest, body.text, os.Expand(s.file, r.value)); err != nil {
+			return 0, err
+		}
+		rest = r.shownAt
+	}
 	for began := time.Now(); ; time.Sleep(2 * time.Millisecond) {
 		var answer strings.Builder
 		out, err := io.Writer(&answer), error(nil)
@@ -160,13 +188,17 @@ func (r *tour) runCommand(ctx context.Context, args []string, out io.Writer) err
 	return nil
 }
 
+// content is the body of a request. Unless its kind is given, it is JSON for the API and a form for a page.
+type content struct{ text, kind string }
+
 // send writes the answer's Location or Refresh as a line, and then its body. It fails on a refusal, and on being sent to sign in.
-func (r *tour) send(ctx context.Context, method, path, token, body string, out io.Writer) error {
+func (r *tour) send(ctx context.Context, method, path, token string, content content, out io.Writer) error {
+	body := content.text
 	request, err := http.NewRequestWithContext(ctx, method, r.server.url+path, strings.NewReader(body))
 	if err != nil {
 		return err
 	}
-	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	request.Header.Set("Content-Type", cmp.Or(content.kind, "application/x-www-form-urlencoded"))
 	if strings.HasPrefix(path, "/api/") {
 		request.Header.Set("Content-Type", "application/json")
 		request.Header.Set("Idempotency-Key", rand.Text())
@@ -197,6 +229,11 @@ func (r *tour) send(ctx context.Context, method, path, token, body string, out i
 	if response.StatusCode >= http.StatusBadRequest || method == http.MethodGet && strings.Contains(next, "/sign-in") {
 		answer, _ := io.ReadAll(response.Body)
 		return fmt.Errorf("%s %.600s", response.Status, cmp.Or(next, strings.Join(strings.Fields(regexp.MustCompile(`(?s)^.*<main|<[^>]*>`).ReplaceAllString(string(answer), " ")), " ")))
+	}
+	if strings.HasPrefix(path, "/console") && strings.HasPrefix(response.Header.Get("Content-Type"), "text/html") {
+		var shown bytes.Buffer
+		defer func() { r.shown, r.shownAt = shown.Bytes(), path }()
+		out = io.MultiWriter(out, &shown)
 	}
 	_, err = io.Copy(out, io.MultiReader(strings.NewReader(next+response.Header.Get("Refresh")+"\n"), response.Body))
 	return err

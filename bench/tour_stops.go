@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// In a stop, $new is a word that is new in each round, and $code is the next code that the shop mails.
+// In a stop, $new is a word that is new in each round, $code is the next code that the shop mails, and $totp is that of the operator's app.
 
 func day(fromNow int) string { return time.Now().UTC().AddDate(0, 0, fromNow).Format(time.RFC3339) }
 
@@ -149,69 +149,36 @@ func storefrontStops() []stop {
 	}
 	return slices.Concat([]stop{
 		page("GET /"), page("GET /products"), page("GET /products?category=apron"), page("GET /search?q=blue"), page("GET /products/product-9"), page("GET /language/en"),
-		page("POST /console/settings", "do=save-legal&terms=Terms&privacy=Privacy"),
+		page("POST /console/settings", "do=save-legal&contact=Contact&terms=Terms&privacy=Privacy"),
 		page("GET /orders/find"), page("POST /orders/find", "email=nobody-$new@example.com"),
 		page("GET /account/sign-in"), page("GET /account/sign-up"), page("GET /account/forgot"), page("GET /account/reset"), page("GET /account/verify"),
-		page("POST /account/sign-up", account), page("POST /account/verify", "code=$code"), page("GET /account"), page("GET /terms"), page("GET /privacy"),
+		page("POST /account/sign-up", account), page("POST /account/verify", "code=$code"), page("GET /account"), page("GET /terms"), page("GET /contact"), page("GET /prove"), page("GET /address-fields?country=JP"), page("GET /privacy"),
 		page("GET /draw/$draw?sku=prize-$new"), page("POST /draw/$draw?sku=prize-$new", "email=web-$new@example.com", home), page("GET /draw/$draw"),
 		page("GET /members/$closed"), page("POST /members/$closed", "email=web-$new@example.com"), page("POST /prove/confirm", "code=$code"), page("GET /notify/rare-$new"),
 		page("POST /notify/rare-$new", "sku=rare-$new&email=web-$new@example.com").keeps(`^(?P<subscriptions>/subscriptions/.+)`), page("GET $subscriptions"), page("POST $subscriptions"),
-		page("POST /queue/$drop"), page("GET /queue/$drop"), page("POST /wishlist", "add=product-1"), page("GET /wishlist"),
-		page("POST /products/product-1", "sku=sku-1"),
-	}, checkout, []stop{page("POST /orders/$bought")},
+		page("POST /queue/$drop"), page("GET /queue/$drop"), page("GET /queue/$drop/turn"), page("POST /wishlist", "add=product-1"), page("GET /wishlist"),
+		page("GET /checkout?sku=sku-2").noted("Buy now"), page("POST /products/product-1", "sku=sku-1"),
+	}, checkout, []stop{page("POST /orders/$bought"), page("POST /orders/$bought/again")},
 		each(20, func(n int) stop { return page("POST /cart", fmt.Sprint("sku=sku-", n)) }),
 		[]stop{page("GET /cart").noted("20 lines"), checkout[0].noted("20 lines"), checkout[1].noted("20 lines"),
 			page("GET /orders/$bought").noted("20 lines").keeps(`(?s)href="(?P<pay>/pay/[^"]+)".*(?P<private>/order/\d+/[\w-]+)`), page("GET $private"), page("GET /orders"),
-			page("GET $pay").awaits("/test"), page("GET $pay/test"), page("POST $pay/test", "choice=pay"), page("GET $pay/return"),
+			page("GET $pay").awaits("/test"), page("GET $pay"), page("GET $pay").awaits("/test").setAside(), page("GET $pay/test"), page("POST $pay/test", "choice=pay"), page("GET $pay/return"),
 			page("GET /orders/$bought/receipt"), page("GET $private/receipt"), page("GET /console/orders/$bought/receipt"),
 			page("POST /account", "do=sign-out"), page("POST /account/forgot", account), page("POST /account/reset", "code=$code&password=$key"),
 			page("POST /account/sign-in", account), page("POST /account", "do=sign-out"),
 		})
 }
 
-// consolePages change nothing, and need no earlier stop.
-func consolePages() (stops []stop) {
-	for _, path := range []string{
-		"", "/orders", "/orders?after=$old_order", "/orders?status=pending", "/orders?status=paid", "/orders?status=cancelled", "/orders?q=3@example.com",
-		"/orders?q=a+buyer", "/orders?q=01101", "/orders?q=nobody", "/orders?status=to_ship", "/shipping", "/shipping/picks", "/shipping/slips",
-		"/orders?q=ref-50", "/orders?q=$old_order", "/orders/$old_order", "/products", "/products/edit/product-1", "/products/stock?sku=sku-1", "/products/inventory",
-		"/sales", "/sales/$sale", "/sales/$old_sale/report", "/coupons", "/attention", "/controls", "/settings", "/log",
-	} {
-		stops = append(stops, page("GET /console"+path))
-	}
-	return stops
-}
-
-func finishedReport() stop {
-	return page("GET /console/sales/$old_sale/report").noted("until it is made").awaits(`(?s)^\n.*accounted for`)
-}
-
-// consoleStops leave out the forms that only call what a route of the API does.
-func consoleStops() (stops []stop) {
-	for _, path := range []string{
-		"/orders/transfers", "/shipping/tracking",
-		"/orders/selected?id=$old_order", "/products?q=blue", "/products/new", "/import", "/export", "/sales/new", "/sales/$draw/draw", "/coupons/$batch", "/coupons/code/$new", "/care", "/care/backups", "/care/people",
-		"/settings/payments", "/settings/shipping", "/settings/tax", "/settings/mail", "/settings/challenge", "/settings/webhooks", "/settings/keys", "/team", "/account", "/sign-in",
-	} {
-		stops = append(stops, page("GET /console"+path))
-	}
-	return append(stops,
-		page("POST /console/sign-in", "email=$operator&password=$key"),
-		finishedReport(),
-		page("POST /console/team", "do=invite&role=packer&email=packer-$new@example.com").noted("invite"),
-		page("POST /console/team", "do=remove-operator&subject=packer-$new@example.com").noted("remove"),
-		page("POST /console/care/people", "do=export-person&email=3@example.com").noted("export"),
-		page("POST /console/care/people", "do=erase-person&sure=on&email=$new@example.com").noted("erase"))
-}
-
 func commandStops() []stop {
 	return []stop{
-		cli("version"), cli("doctor --db $db"), cli("key create --db $db"), cli("key list --db $db").keeps(`(?P<made>\d{10,})`), cli("key revoke $made --db $db"),
+		cli("version"), cli("doctor --db $db"), cli("key create --db $db"), cli("key list --db $db").keeps(`(?P<made>\d{10,})`), cli("key confirm $made --db $db"), cli("key revoke $made --db $db"),
 		cli("operator add $new@example.com --db $db"), cli("operator reset $new@example.com --db $db"), cli("operator list --db $db"),
 		cli("operator role $new@example.com packer --db $db"), cli("operator remove $new@example.com --db $db"),
 		cli("customer export 3@example.com --db $db"), cli("customer erase buyer-$new@example.com --customer-id $new --db $db"),
 		cli("import $dir/catalog.csv --db $db").noted("unchanged").whole(),
 		cli("export products --db $db").whole(), cli("export orders --db $db").whole(), cli("export movements --db $db").whole(), cli("export ledger --db $db").whole(), cli("audit --db $db").whole(),
-		cli("backup $dir/$new.db --db $db").whole(), cli("copy --db $dir/$new.db --to $mysql").whole(), cli("rehearse --buyers 1500 --stock 1000 --db $db").whole(),
+		cli("backup $dir/$new.db --db $db").whole().onSQLite(), cli("reopen --no-wait --db $dir/$new.db").whole().onSQLite(), cli("restored --db $dir/$new.db").whole().onSQLite(),
+		cli("copy --db $dir/$new.db --to $mysql").whole().onSQLite(), cli("reset-secrets --secret-key $new$new --db $dir/$new.db").whole().onSQLite(),
+		cli("rehearse --buyers 1500 --stock 1000 --db $db").whole(),
 	}
 }

@@ -18,6 +18,17 @@ type Span struct {
 
 const hourMillis = int64(time.Hour / time.Millisecond)
 
+// With more than this part of the log not indexed, as just after an upgrade, the database
+// looks through all of it for a period. That is faster than fetching the part.
+const scanBeyondPart = 10
+
+func movementsIn(spans []Span) (count int64) {
+	for _, span := range spans {
+		count += span.Last - span.After
+	}
+	return count
+}
+
 func collectSpans(spans *[]Span) func(*sql.Rows) error {
 	return func(rows *sql.Rows) error {
 		var span Span
@@ -96,6 +107,16 @@ func (db *DB) MovementSpans(ctx context.Context, period Period) (spans []Span, e
 		return nil, err
 	}
 	from, until := period.millis()
+	var logged int64
+	if err := db.read(ctx, "SELECT COALESCE(SUM(movements), 0) FROM variants WHERE sku > ''", nil, func(rows *sql.Rows) error { return rows.Scan(&logged) }); err != nil {
+		return nil, err
+	}
+	if movementsIn(spans) > logged/scanBeyondPart {
+		const scanned = "SELECT sku, MIN(number) - 1, MAX(number) FROM movements WHERE moved_at >= ? AND moved_at < ? GROUP BY sku ORDER BY sku"
+		spans = nil
+		err := db.read(ctx, scanned, []any{from, until}, collectSpans(&spans))
+		return spans, err
+	}
 	const indexed = "SELECT sku, MIN(after_number), MAX(last_number) FROM movement_spans WHERE moved_hour >= ? AND moved_hour <= ? GROUP BY sku"
 	if err := db.read(ctx, indexed, []any{from / hourMillis, (until - 1) / hourMillis}, collectSpans(&spans)); err != nil {
 		return nil, err

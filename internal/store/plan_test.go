@@ -100,7 +100,7 @@ func TestNoQueryScansOrSortsATableThatGrows(t *testing.T) {
 		`|FROM orders ORDER BY id DESC LIMIT|FROM attention LIMIT|AS sample$|AS listed\)$` + // these stop at their limit
 		`|FROM order_changes.* WHERE changed_at >= ` + // only what has changed since a client last asked
 		`|FROM movement_spans WHERE moved_hour >= ` + // only the period that was asked for
-		`|FROM images WHERE NOT EXISTS|SELECT payment_id FROM refunds WHERE status` + // after an upgrade, and after a restore
+		`|FROM images WHERE NOT EXISTS|FROM movements WHERE moved_at >= |SELECT payment_id FROM refunds WHERE status` + // after an upgrade, and after a restore
 		`|FROM entries WHERE mailbox = ` + // for a request about personal data: two indexes would slow every entry
 		`|FROM (member_lists|duplicate_searches|waitlists) |FROM subscriptions WHERE mailbox = ` + // a row for each sale or variant; one person's
 		`|AS pending ON id = chosen`) // pending orders, of which there are no more than units in stock

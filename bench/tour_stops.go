@@ -162,7 +162,7 @@ func storefrontStops() []stop {
 		each(20, func(n int) stop { return page("POST /cart", fmt.Sprint("sku=sku-", n)) }),
 		[]stop{page("GET /cart").noted("20 lines"), checkout[0].noted("20 lines"), checkout[1].noted("20 lines"),
 			page("GET /orders/$bought").noted("20 lines").keeps(`(?s)href="(?P<pay>/pay/[^"]+)".*(?P<private>/order/\d+/[\w-]+)`), page("GET $private"), page("GET /orders"),
-			page("GET $pay").awaits("/test"), page("GET $pay"), page("GET $pay").awaits("/test").setAside(), page("GET $pay/test"), page("POST $pay/test", "choice=pay"), page("GET $pay/return"),
+			page("GET $pay").awaits("/test"), page("GET $pay/back"), page("GET $pay").awaits("/test").setAside(), page("GET $pay/test"), page("POST $pay/test", "choice=pay"), page("GET $pay/return"),
 			page("GET /orders/$bought/receipt"), page("GET $private/receipt"), page("GET /console/orders/$bought/receipt"),
 			page("POST /account", "do=sign-out"), page("POST /account/forgot", account), page("POST /account/reset", "code=$code&password=$key"),
 			page("POST /account/sign-in", account), page("POST /account", "do=sign-out"),

@@ -17,7 +17,6 @@ import (
 const (
 	searchTimeout = 15 * time.Minute
 	searchWait    = 10 * time.Second // for a search, before the caller is told that it is under way
-	searchPoll    = 50 * time.Millisecond
 
 	// A search of more than smallSearch orders and entries is not repeated for every reader.
 	smallSearch = 20_000
@@ -94,10 +93,8 @@ func (d *Duplicates) search(ctx context.Context, sale shop.ID) (*shop.DuplicateS
 				return nil, err
 			}
 		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(searchPoll):
+		if err := pollAgain(ctx, start); err != nil {
+			return nil, err
 		}
 	}
 	return nil, nil

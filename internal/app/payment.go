@@ -31,7 +31,6 @@ const (
 	// Up to maxLingering visits at once wait a little for the gateway, to spare a lone shopper the waiting page.
 	maxLingering = 16
 	lingerFor    = 2 * time.Second
-	lingerPoll   = 50 * time.Millisecond
 )
 
 // Payments is taking and refunding money.
@@ -145,9 +144,10 @@ func (p *Payments) linger(ctx context.Context, link PaymentLink, v Visit, undeci
 	default:
 		return v, nil
 	}
-	for end := time.Now().Add(lingerFor); err == nil && undecided(v) && time.Now().Before(end); {
-		time.Sleep(lingerPoll)
-		v, err = p.visit(ctx, link)
+	for began := time.Now(); err == nil && undecided(v) && time.Since(began) < lingerFor; {
+		if err = pollAgain(ctx, began); err == nil {
+			v, err = p.visit(ctx, link)
+		}
 	}
 	return v, err
 }

@@ -12,14 +12,13 @@ import (
 const (
 	reportTimeout = 15 * time.Minute
 	reportWait    = 2 * time.Second // for a count, before a page says that it is under way
-	reportPoll    = 50 * time.Millisecond
 	reportFresh   = 4 * time.Second // after a count has finished, for the page that was waiting for it
 )
 
 // ReportOfSale returns a sale's latest report, if it has one, and whether that is current: begun since a time, and only just
 // finished. Otherwise it has one made. That reads orders, so it is done by a task, which this waits for only briefly.
 func (p *Promotions) ReportOfSale(ctx context.Context, sale *shop.Sale, since time.Time) (*shop.Report, bool, error) {
-	for giveUp := time.Now().Add(reportWait); ; {
+	for began := time.Now(); ; {
 		report, askedAt, err := p.db.Report(ctx, sale.ID)
 		now := time.Now()
 		switch {
@@ -30,13 +29,11 @@ func (p *Promotions) ReportOfSale(ctx context.Context, sale *shop.Sale, since ti
 		case now.Sub(askedAt) >= reportTimeout || report != nil && !report.At.Before(askedAt):
 			err = p.db.AskReport(sale.ID, &shop.Task{ID: p.newID(), Kind: shop.TaskReport, Subject: sale.ID.String(), Due: now, CreatedAt: now})
 		}
-		if err != nil || now.After(giveUp) {
+		if err != nil || now.Sub(began) > reportWait {
 			return report, false, err
 		}
-		select {
-		case <-ctx.Done():
-			return nil, false, ctx.Err()
-		case <-time.After(reportPoll):
+		if err := pollAgain(ctx, began); err != nil {
+			return nil, false, err
 		}
 	}
 }

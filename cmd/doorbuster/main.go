@@ -24,7 +24,7 @@ type cli struct {
 	Rehearse     rehearseCmd     `cmd:"" help:"Sell to a simulated crowd in a scratch shop, then check the books."`
 	Audit        auditCmd        `cmd:"" help:"Check that every count and sum agrees."`
 	Import       importCmd       `cmd:"" help:"Import products, stock, tracking numbers or transfers from a CSV or xlsx file."`
-	Export       exportCmd       `cmd:"" help:"Write products, orders, shipments or stock movements as CSV."`
+	Export       exportCmd       `cmd:"" help:"Write products, orders, shipments, the ledger or stock movements as CSV or xlsx."`
 	Backup       backupCmd       `cmd:"" help:"Write a checked copy of a SQLite shop, while it goes on selling."`
 	Copy         copyCmd         `cmd:"" help:"Move a whole shop from SQLite to MySQL."`
 	Restored     restoredCmd     `cmd:"" help:"Close a shop that was restored by other means than a file from backup."`
@@ -33,7 +33,7 @@ type cli struct {
 	Doctor       doctorCmd       `cmd:"" help:"Check what could spoil a sale. Takes the flags of serve."`
 	Customer     customerCmd     `cmd:"" help:"Export or erase a person's data."`
 	Key          keyCmd          `cmd:"" help:"Create, list, revoke and confirm operator keys."`
-	Operator     operatorCmd     `cmd:"" help:"Add, reset, list and remove those who use the console."`
+	Operator     operatorCmd     `cmd:"" help:"Manage those who use the console, and their roles."`
 	Version      versionCmd      `cmd:"" help:"Print the version."`
 }
 

@@ -105,9 +105,10 @@ func Sale(now time.Time) shop.SaleDraft {
 
 // Draw returns a draw of another print, which takes entries for an hour.
 func Draw(now time.Time) shop.SaleDraft {
-	start := now // after the sale began, because the home page shows whichever began first
+	// Of sales that begin together, the home page shows the newest and Live the first to end. Both must show the queue.
+	start := Sale(now).StartsAt
 	sale := shop.SaleDraft{Name: "Phases, by draw", SaleRules: shop.SaleRules{
-		StartsAt: start, EndsAt: start.Add(24 * time.Hour), Draw: &shop.DrawRules{At: start.Truncate(time.Minute).Add(time.Hour), PaySeconds: 30 * 60},
+		StartsAt: start, EndsAt: start.Add(24 * time.Hour), Draw: &shop.DrawRules{At: start.Add(time.Hour), PaySeconds: 30 * 60},
 	}}
 	sale.LimitPerProduct = new(int64(1))
 	prints := Prints()

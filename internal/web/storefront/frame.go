@@ -38,7 +38,7 @@ type frame struct {
 type extras struct {
 	categories []shop.Category
 	legal      shop.Legal
-	promotions []promotion // by start
+	promotions []promotion // by start, and then the newest first
 }
 
 // A promotion is a sale as the home page shows it.
@@ -101,7 +101,7 @@ func (s *site) loadExtras(ctx context.Context) (e extras, err error) {
 			e.promotions = append(e.promotions, promotion{termsOf(sale), products})
 		}
 	}
-	slices.SortFunc(e.promotions, func(a, b promotion) int { return a.StartsAt.Compare(b.StartsAt) })
+	slices.SortStableFunc(e.promotions, func(a, b promotion) int { return a.StartsAt.Compare(b.StartsAt) })
 	return e, nil
 }
 

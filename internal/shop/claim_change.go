@@ -33,6 +33,10 @@ func (b *Book) endHeldClaims(order *Order) {
 func (o *Order) claimsAt(email string) (claims []Claim) {
 	old := MailboxOf(o.Email)
 	from, proved, to := mailName(old).prefix, provedName(old).prefix, mailName(MailboxOf(email)).prefix
+	if o.Email == "" { // it is counted only under its customer's name, which stays as a proved mailbox does
+		from = nameOf(string(o.Shopper)).prefix
+		proved = from
+	}
 	if from == to {
 		return o.Claims
 	}

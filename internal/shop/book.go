@@ -112,7 +112,8 @@ func (k *Keys) Order(id ID) {
 		for i := range order.Items {
 			k.Variant(order.Items[i].SKU)
 		}
-		if k.claims(order.Claims...); len(order.Claims) > 0 && order.Status.place() != Sold {
+		k.claims(order.Claims...)
+		if len(order.Claims) > 0 && order.Status.place() != Sold {
 			k.firstOrder(order.Shopper) // for canRetake
 		}
 	}

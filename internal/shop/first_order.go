@@ -12,7 +12,8 @@ type FirstOrder struct {
 
 // startWith makes an order a guest's first. Its claims under their own name are read from the order itself.
 func (s *Shopper) startWith(order *Order) {
-	if s.First.ID = order.ID; len(order.Claims) == 0 {
+	s.First.ID = order.ID
+	if len(order.Claims) == 0 {
 		return
 	}
 	own := nameOf(string(s.ID)).prefix
@@ -53,8 +54,8 @@ func (b *Book) untallied(shopper ShopperID, tally TallyKey) int64 {
 	return 0
 }
 
-// releaseClaims takes an order's claims off their tallies. If it takes them again they are all
-// tallied, since only a tally's lock would keep out another order of its guest's meanwhile.
+// releaseClaims takes an order's claims off their tallies, and leaves none untallied. A late payment takes
+// them again without the guest's lock, so only their tallies can keep out another order of that guest's.
 func (b *Book) releaseClaims(order *Order) {
 	b.count(order.Claims, -1)
 	order.Claims = slices.Clone(order.Claims)

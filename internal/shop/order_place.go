@@ -154,7 +154,8 @@ func (p PlaceOrder) Apply(book *Book) (Order, error) {
 		if err := p.takeShare(book, order, status); err != nil {
 			return Order{}, err
 		}
-		if shopper.Unpaid = append(shopper.Unpaid, order.ID); isFirst {
+		shopper.Unpaid = append(shopper.Unpaid, order.ID)
+		if isFirst {
 			shopper.startWith(order)
 		}
 		book.saveShopper(shopper)

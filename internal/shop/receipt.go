@@ -101,7 +101,7 @@ func (o Once[R]) Apply(book *Book) (Outcome[R], error) {
 	}
 	made := Receipt{Key: o.Key, Request: o.Request, Result: remember(&result)}
 	if after := book.Shoppers.ifLoaded(o.Guest); after != nil && after.First.ID != 0 && (before == nil || before.First.ID == 0) {
-		after.First.Receipt = made
+		after.First.Receipt = made // the command placed their first order, so the row is being saved
 	} else {
 		book.saveReceipt(made)
 	}

@@ -18,7 +18,7 @@ type Shopper struct {
 
 	// Unpaid lists the orders that were pending when last seen. Paying or expiring
 	// one does not come here: the shopper is locked before orders, never after.
-	// So it is empty only until their first order.
+	// Only their next order takes any out, so the list is empty only until their first.
 	Unpaid []ID
 
 	First        FirstOrder // of a guest

@@ -1,7 +1,6 @@
 package shop
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -89,7 +88,11 @@ func (o Once[R]) Apply(book *Book) (Outcome[R], error) {
 		receipt = book.Receipts.get(o.FormerKey)
 	}
 	before := book.Shoppers.ifLoaded(o.Guest)
-	if receipt = cmp.Or(receipt, o.keptBy(before)); receipt != nil {
+	// Two requests that were sent at once under one key may each have a receipt.
+	if kept := o.keptBy(before); kept != nil && (receipt == nil || kept.Request == o.Request) {
+		receipt = kept
+	}
+	if receipt != nil {
 		return o.replay(receipt)
 	}
 	result, err := o.Command.Apply(book)

@@ -44,7 +44,7 @@ func (tx *Tx) Load(book *shop.Book, needs func(*shop.Keys), skipLocked bool) err
 func (db *DB) LoadUnlocked(ctx context.Context, book *shop.Book, needs func(*shop.Keys)) error {
 	return db.load(book, needs, unlocked, func(script []statement) error {
 		for _, s := range script {
-			if err := db.readRows(ctx, s, true); err != nil {
+			if err := db.readRows(ctx, s, sharedRows); err != nil {
 				return err
 			}
 		}
@@ -124,15 +124,19 @@ func (l *loader) reads() (script []statement) {
 	return script
 }
 
+// saves adds to a script the statements that write what changed in a Book.
+func (d *dialect) saves(book *shop.Book, script ...statement) []statement {
+	for i := range bookTables {
+		script = append(script, bookTables[i].save(d, book)...)
+	}
+	return script
+}
+
 // Commit saves what changed in the Book, durably. An error that leaves it
 // unknown whether that happened is a [*Doubt].
 func (tx *Tx) Commit(book *shop.Book) error {
 	attempt := attempt{startedAt: time.Now().UnixMilli(), nonce: rand.Int64()}
-	script := append(make([]statement, 0, len(bookTables)), attempt.record(true))
-	for i := range bookTables {
-		script = append(script, bookTables[i].save(&tx.db.dialect, book)...)
-	}
-	sent, err := tx.session.commit(script)
+	sent, err := tx.session.commit(tx.db.saves(book, attempt.record(true)))
 	if err == nil {
 		tx.db.bells.ring(book)
 		return nil

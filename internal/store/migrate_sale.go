@@ -95,6 +95,7 @@ func (db *DB) accountsByOrder(ctx context.Context) (map[shop.ID]*shop.Buyer, err
 }
 
 // applyAll runs commands as one batch, for a migration, which has no lanes.
+// It leaves no row in batches, by which a restored shop tells how old it is.
 func (db *DB) applyAll(commands []shop.Command[bool]) error {
 	if len(commands) == 0 {
 		return nil
@@ -119,5 +120,6 @@ func (db *DB) applyAll(commands []shop.Command[bool]) error {
 	if err != nil || book.Changes() == 0 {
 		return err
 	}
-	return tx.Commit(book)
+	_, err = tx.session.commit(db.saves(book))
+	return err
 }

@@ -19,15 +19,17 @@ func sessionSettings() map[string]string {
 		"autocommit":             "1", // or a reader would keep its first snapshot
 		"completion_type":        "'NO_CHAIN'",
 		"default_storage_engine": "InnoDB",
-		"max_execution_time":     "0", // an export or an audit may take an hour
-		"sql_auto_is_null":       "0",
-		"sql_big_selects":        "1",
-		"sql_mode":               "'" + sqlMode + "'",
-		"sql_safe_updates":       "0",
-		"sql_select_limit":       "18446744073709551615",
-		"time_zone":              "'+00:00'",
-		"transaction_isolation":  "'REPEATABLE-READ'",
-		"unique_checks":          "1",
+		// From 200 keys on, MySQL would go by statistics, which a rush outruns, and may then scan the table.
+		"eq_range_index_dive_limit": "0",
+		"max_execution_time":        "0", // an export or an audit may take an hour
+		"sql_auto_is_null":          "0",
+		"sql_big_selects":           "1",
+		"sql_mode":                  "'" + sqlMode + "'",
+		"sql_safe_updates":          "0",
+		"sql_select_limit":          "18446744073709551615",
+		"time_zone":                 "'+00:00'",
+		"transaction_isolation":     "'REPEATABLE-READ'",
+		"unique_checks":             "1",
 	}
 }
 

@@ -116,14 +116,15 @@ func (db *DB) labelledOrders(ctx context.Context, filter OrderFilter, after shop
 	}
 	err = db.read(ctx, "SELECT "+orders.columns+" FROM "+join+"orders"+db.byPrimary+" WHERE "+where+id+" < ? ORDER BY "+id+" DESC LIMIT ?",
 		append(args, after, limit), orders.scanner(func(order *shop.Order) { found = append(found, order) }))
-	if err != nil || len(found) == limit || !filter.Shopper.IsGuest() || filter.Reference != "" {
+	if err != nil || !filter.Shopper.IsGuest() || filter.Reference != "" {
 		return found, err
 	}
 	first, err := db.firstOrder(ctx, filter.Shopper)
 	if first != nil && first.ID < after && cmp.Or(filter.Status, first.Status) == first.Status {
 		found = append(found, first)
+		slices.SortFunc(found, func(a, b *shop.Order) int { return cmp.Compare(b.ID, a.ID) }) // nodes' clocks can differ
 	}
-	return found, err
+	return found[:min(len(found), limit)], err
 }
 
 // pendingOrders has no index in id order. While many orders are pending, the newest fill

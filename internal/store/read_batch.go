@@ -42,15 +42,23 @@ type readBatch[K cmp.Ordered, V any] struct {
 	done   chan struct{}
 }
 
+// sharing says whether a caller's rows may also be given to others.
+type sharing bool
+
+const (
+	ownRows    sharing = false
+	sharedRows sharing = true // the caller changes none of them, so a hot row is decoded once for all such
+)
+
 // A readResult is one caller's rows.
 type readResult[V any] struct {
-	shared bool // the caller changes none of them, so a hot row is decoded once for all such
+	shared sharing
 	rows   []*V
 	err    error
 }
 
 // readBatched returns those of the rows that exist, in no order.
-func (t table[K, V]) readBatched(ctx context.Context, db *DB, keys []K, shared bool) ([]*V, error) {
+func (t table[K, V]) readBatched(ctx context.Context, db *DB, keys []K, shared sharing) ([]*V, error) {
 	batcher, made := db.batchers.Load(batcherKey[K, V](t.name))
 	if !made {
 		batcher, _ = db.batchers.LoadOrStore(batcherKey[K, V](t.name), &readBatcher[K, V]{db: db, table: t})
@@ -114,7 +122,7 @@ func (b *readBatcher[K, V]) query(wanted map[K][]*readResult[V]) error {
 		waiting := wanted[b.table.key(common)]
 		for _, result := range waiting {
 			row := common
-			if !result.shared && len(waiting) > 1 {
+			if result.shared == ownRows && len(waiting) > 1 {
 				row, err = b.table.scan(rows)
 			}
 			if result.rows = append(result.rows, row); err != nil {

@@ -16,7 +16,7 @@ type statement struct {
 	scan             func(*sql.Rows) error // called for each row of the result
 
 	// batched, if set, does the same as running the statement outside a transaction, but shares a query with others.
-	batched func(ctx context.Context, db *DB, shared bool) error
+	batched func(context.Context, *DB, sharing) error
 }
 
 // plain is a statement without a list.

@@ -110,7 +110,7 @@ func insertInto(name, columns string, rows int) statement {
 func (t table[K, V]) selectIn(keys []K, found func(*V)) statement {
 	s := statement{head: t.selectFrom() + t.whereIn(), item: "?", tail: ")", width: 1, args: keyArgs(keys), scan: t.scanner(found)}
 	if t.key != nil && len(keys) > 0 && len(keys) <= maxBatchedKeys {
-		s.batched = func(ctx context.Context, db *DB, shared bool) error {
+		s.batched = func(ctx context.Context, db *DB, shared sharing) error {
 			rows, err := t.readBatched(ctx, db, keys, shared)
 			for i := 0; err == nil && i < len(rows); i++ {
 				found(rows[i])
@@ -171,7 +171,7 @@ func (t table[K, V]) find(ctx context.Context, db *DB, rest string, args ...any)
 
 // get returns one row, or the error missing.
 func (t table[K, V]) get(ctx context.Context, db *DB, key K, missing error) (*V, error) {
-	found, err := t.readBatched(ctx, db, []K{key}, false)
+	found, err := t.readBatched(ctx, db, []K{key}, ownRows)
 	if err != nil || len(found) == 0 {
 		return nil, cmp.Or(err, missing)
 	}
@@ -185,10 +185,9 @@ func (t table[K, V]) getAll(ctx context.Context, db *DB, keys []K) (map[K]*V, er
 }
 
 // readList runs a query that has a list in it, outside any transaction.
-func (db *DB) readList(ctx context.Context, s statement) error { return db.readRows(ctx, s, false) }
+func (db *DB) readList(ctx context.Context, s statement) error { return db.readRows(ctx, s, ownRows) }
 
-// readRows is readList for a caller who says whether its rows may be shared with others, since it changes none.
-func (db *DB) readRows(ctx context.Context, s statement, shared bool) error {
+func (db *DB) readRows(ctx context.Context, s statement, shared sharing) error {
 	if s.batched != nil {
 		return s.batched(ctx, db, shared)
 	}

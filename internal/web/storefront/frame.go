@@ -1,6 +1,7 @@
 package storefront
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -38,7 +39,7 @@ type frame struct {
 type extras struct {
 	categories []shop.Category
 	legal      shop.Legal
-	promotions []promotion // by start, and then the newest first
+	promotions []promotion // by end, so that a long sale hides no drop, and then the newest first
 }
 
 // A promotion is a sale as the home page shows it.
@@ -101,7 +102,7 @@ func (s *site) loadExtras(ctx context.Context) (e extras, err error) {
 			e.promotions = append(e.promotions, promotion{termsOf(sale), products})
 		}
 	}
-	slices.SortStableFunc(e.promotions, func(a, b promotion) int { return a.StartsAt.Compare(b.StartsAt) })
+	slices.SortStableFunc(e.promotions, func(a, b promotion) int { return cmp.Or(a.EndsAt.Compare(b.EndsAt), a.StartsAt.Compare(b.StartsAt)) })
 	return e, nil
 }
 

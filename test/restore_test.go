@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"testing"
+	"time"
 
 	"doorbuster/test/support/stripefake"
 	"doorbuster/test/support/testdb"
@@ -138,5 +139,18 @@ func TestReopeningAsksTheGatewayFirst(t *testing.T) {
 		for _, n := range s.nodes {
 			eventually(t, "the key is suspended", func() bool { return n.send(inventory("cap").as(key)).outcome() == "unauthorized" })
 		}
+	})
+}
+
+func TestUpgradeSaysSoAndDoesNotCountAsAChangeOfARestoredShop(t *testing.T) {
+	eachReleasedShop(t, func(t *testing.T, s *releasedShop) {
+		db, lastChange := s.database(), time.Now().Add(-3*time.Hour).UTC()
+		_, err := db.Exec("DELETE FROM batches")
+		check(t, err)
+		_, err = db.Exec("INSERT INTO batches (started_at, nonce, committed) VALUES (?, 1, 1)", lastChange.UnixMilli())
+		check(t, err)
+		done := s.run("restored")
+		wantText(t, done.wantSuccess(t), lastChange.Format(":04:05"))
+		wantText(t, done.stderr, "upgrading the database")
 	})
 }

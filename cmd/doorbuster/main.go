@@ -13,6 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"doorbuster/internal/app"
+	"doorbuster/internal/store"
 )
 
 type cli struct {
@@ -60,7 +61,7 @@ func main() {
 
 func run() error {
 	go paceCollector()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(store.WithLog(context.Background(), warnings()), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills at once
 

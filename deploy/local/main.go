@@ -36,8 +36,16 @@ func (o options) run(ctx context.Context) error {
 		return err
 	}
 	defer t.Stop()
-	fmt.Printf("\nShop          %s\nOperator key  %s\nDatabase      %s\nLogs          %s/*.log\n\nCtrl-C stops everything and deletes the data.\n",
-		t.URL, t.APIKey, t.DatabaseURL(t.MySQL...), t.Dir)
+	fmt.Printf(`
+Shop          %s
+Operator key  %s
+Logs          %s/*.log
+
+For subcommands, such as doorbuster operator add, which prints a link to the console:
+export DOORBUSTER_DB='%s' DOORBUSTER_SECRET_KEY=%s
+
+Ctrl-C stops everything and deletes the data.
+`, t.URL, t.APIKey, t.Dir, t.DatabaseURL(t.MySQL...), t.SecretKey)
 	<-ctx.Done()
 	return nil
 }

@@ -96,7 +96,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	if a.Services, err = newServices(core, config); err != nil { // before a wrong flag can leave a new database behind
 		return nil, err
 	}
-	if core.db, err = store.Open(ctx, config.DB, config.SecretKey); err != nil {
+	if core.db, err = store.Open(store.WithLog(ctx, config.Log), config.DB, config.SecretKey); err != nil {
 		return nil, err
 	}
 	core.life, core.stop = context.WithCancel(context.WithoutCancel(ctx))

@@ -120,7 +120,7 @@ func (o *Operations) checkDisk(ctx context.Context) (Finding, error) {
 		return Finding{}, err
 	}
 	free, err := machine.FreeBytes(filepath.Dir(o.db.File()))
-	found := fmt.Sprintf("%.1f GiB is free, and the database takes %.1f GiB.", float64(free)/gib, float64(size)/gib)
+	found := fmt.Sprintf("%.1f GiB is free, and the database takes %d MiB.", float64(free)/gib, max(1, size>>20))
 	switch {
 	case err != nil:
 		return Finding{}, err

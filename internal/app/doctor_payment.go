@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -38,7 +39,11 @@ func (o *Operations) checkWaysToPay(context.Context) (Finding, error) {
 	if !policy.Payable(connected) {
 		return Warning.because("Shoppers can order, and are not told how to pay.", "In the console's payment settings, connect a gateway or say how to pay by transfer.")
 	}
-	return fine("Shoppers are offered %v.", policy.Offered(connected))
+	var offered []string
+	for _, method := range policy.Offered(connected) {
+		offered = append(offered, string(method))
+	}
+	return fine("Shoppers can pay by these methods: %s.", strings.Join(offered, ", "))
 }
 
 func (o *Operations) checkGateway(ctx context.Context, gateway Gateway) (Finding, error) {

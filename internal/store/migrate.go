@@ -59,6 +59,9 @@ func (db *DB) migrate(ctx context.Context) error {
 		if stored > known {
 			return fmt.Errorf("a newer release wrote this database (schema %d; this one knows %d); upgrade Doorbuster", stored, known)
 		}
+		if stored > 0 && stored < known {
+			logOf(ctx).Warn("upgrading the database, which takes a while in a large shop; the earlier release will not open it", "database", db.Name, "from", stored, "to", known)
+		}
 		_, err = provider.Up(ctx)
 		return err
 	})

@@ -85,6 +85,9 @@ func (db *DB) useSecrets(ctx context.Context) error {
 		if err := db.rewriteSecrets(db.encryptFirst); err != nil {
 			return err
 		}
+		if file := db.KeyFile(); signer != "" && file != "" {
+			logOf(ctx).Warn("the shop's secrets are now encrypted; keep a copy of the key file, apart from the backups", "file", file)
+		}
 	}
 	if _, err := db.Signer(ctx); errors.Is(err, auth.ErrWrongSecretKey) {
 		return db.wrongKey(ctx)

@@ -2,7 +2,6 @@ package topology
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -26,10 +25,9 @@ func (t *Topology) startNodes(ctx context.Context, binary string, flags []string
 	if t.Nodes, err = t.add("node", 3, nodePort); err != nil {
 		return err
 	}
-	secretKey := rand.Text() + rand.Text()
 	for _, s := range t.Nodes {
 		s.argv = slices.Concat([]string{binary, "serve", "--listen", s.Addr, "--scratch", "--trusted-proxy", t.network.client() + "/24"}, flags)
-		s.env = append(s.env, "GORACE=atexit_sleep_ms=0", "DOORBUSTER_API_KEY="+t.APIKey, "DOORBUSTER_SECRET_KEY="+secretKey,
+		s.env = append(s.env, "GORACE=atexit_sleep_ms=0", "DOORBUSTER_API_KEY="+t.APIKey, "DOORBUSTER_SECRET_KEY="+t.SecretKey,
 			"DOORBUSTER_DB="+t.DatabaseURL(t.MySQL...), "DOORBUSTER_REPLICA="+t.DatabaseURL(t.MySQL...), "DOORBUSTER_REDIS="+t.redisURL())
 		s.ready = answers("http://" + s.Addr + "/readyz")
 	}

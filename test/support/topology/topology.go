@@ -22,9 +22,10 @@ import (
 type Topology struct {
 	MySQL, Redis, Sentinels, Nodes, Nginx []*Server
 
-	URL    string // of the shop, through Nginx
-	APIKey string
-	Dir    string // holds each server's files, and its log as NAME.log
+	URL       string // of the shop, through Nginx
+	APIKey    string
+	SecretKey string
+	Dir       string // holds each server's files, and its log as NAME.log
 
 	TrustedProxy string // in front of Nginx; none unless it is set before Nginx starts
 
@@ -85,7 +86,7 @@ func (t *Topology) start(ctx context.Context, options Options) error {
 
 // New returns a topology without servers, for those who need only a part. Stop must follow.
 func New(isolated bool) (t *Topology, err error) {
-	t = &Topology{APIKey: rand.Text(), TrustedProxy: "none"}
+	t = &Topology{APIKey: rand.Text(), SecretKey: rand.Text() + rand.Text(), TrustedProxy: "none"}
 	t.secrets.root, t.secrets.replication, t.secrets.shop, t.secrets.redis = rand.Text(), rand.Text(), rand.Text(), rand.Text()
 	// The developer's own settings may name a real database, Redis or mail server.
 	t.env = slices.DeleteFunc(os.Environ(), func(v string) bool {

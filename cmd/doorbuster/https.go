@@ -37,9 +37,9 @@ func (f httpsFlags) publicURL() string {
 
 // listen returns the listener that the flags describe. With a domain it also
 // redirects plain HTTP, until ctx ends.
-func (f httpsFlags) listen(ctx context.Context, log *slog.Logger) (net.Listener, error) {
+func (f httpsFlags) listen(ctx context.Context, trusted []guard.Proxy, log *slog.Logger) (net.Listener, error) {
 	if len(f.Domain) == 0 {
-		return listenOn(ctx, cmp.Or(f.Listen, defaultListen))
+		return listenOn(ctx, cmp.Or(f.Listen, defaultListen), trusted...)
 	}
 	for _, name := range f.Domain {
 		if !strings.Contains(name, ".") || strings.ContainsAny(name, ":/* ") || net.ParseIP(name) != nil {
@@ -50,11 +50,11 @@ func (f httpsFlags) listen(ctx context.Context, log *slog.Logger) (net.Listener,
 		Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(f.Domain...), Cache: autocert.DirCache(f.CertDir),
 		Client: &acme.Client{DirectoryURL: f.ACMEURL}, Email: f.ACMEEmail,
 	}
-	secure, err := listenOn(ctx, cmp.Or(f.Listen, ":443"))
+	secure, err := listenOn(ctx, cmp.Or(f.Listen, ":443"), trusted...)
 	if err != nil {
 		return nil, err
 	}
-	plain, err := listenOn(ctx, cmp.Or(f.ListenHTTP, ":80"))
+	plain, err := listenOn(ctx, cmp.Or(f.ListenHTTP, ":80"), trusted...)
 	if err != nil {
 		return nil, errors.Join(err, secure.Close())
 	}
@@ -64,10 +64,10 @@ func (f httpsFlags) listen(ctx context.Context, log *slog.Logger) (net.Listener,
 	return tls.NewListener(secure, certificates.TLSConfig()), nil
 }
 
-func listenOn(ctx context.Context, address string) (net.Listener, error) {
+func listenOn(ctx context.Context, address string, trusted ...guard.Proxy) (net.Listener, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
 		return nil, err
 	}
-	return guard.BudgetHeaders(listener), nil
+	return guard.LimitConnections(listener, trusted), nil
 }

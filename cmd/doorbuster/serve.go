@@ -76,7 +76,7 @@ func (c *serveCmd) Run(ctx context.Context, root *cli) error {
 		return err
 	}
 	return withShop(ctx, config, func(shopApp *app.App) error {
-		listener, err := c.listen(ctx, n.log)
+		listener, err := c.listen(ctx, c.TrustedProxy, n.log)
 		if err != nil {
 			return err
 		}

@@ -42,7 +42,7 @@ func (c *serveCmd) runSeveral(ctx context.Context, n node, shops []*hostedShop) 
 	if err != nil {
 		return err
 	}
-	listener, err := c.listen(ctx, n.log)
+	listener, err := c.listen(ctx, c.TrustedProxy, n.log)
 	if err != nil {
 		return err
 	}

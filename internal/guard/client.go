@@ -46,7 +46,7 @@ func ClientAddress(r *http.Request, trusted []Proxy) netip.Addr {
 	client := ParseAddress(r.RemoteAddr)
 	for _, list := range slices.Backward(r.Header["X-Forwarded-For"]) {
 		for list != "" {
-			if !slices.ContainsFunc(trusted, func(p Proxy) bool { return netip.Prefix(p).Contains(client) }) {
+			if !isTrusted(client, trusted) {
 				return client
 			}
 			comma := strings.LastIndexByte(list, ',')

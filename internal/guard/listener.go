@@ -17,28 +17,35 @@ const (
 	headerWait  = 100 * time.Millisecond // short, since one that waits holds what it has parsed
 )
 
-// BudgetHeaders closes the connections on which one address leaves too much of its headers unfinished.
-// No handler sees such a request, so no throttle counts it. The server's ConnState must be [TrackHeaders].
-func BudgetHeaders(listener net.Listener) net.Listener {
+// LimitConnections closes those of an address that has too many open, or leaves too much of its headers unfinished.
+// No handler sees these, so no throttle counts them. The server's ConnState must be [TrackHeaders].
+func LimitConnections(listener net.Listener, trusted []Proxy) net.Listener {
 	// There is no total, since a few addresses could use that up, and so keep out every TLS handshake.
-	return headerListener{listener, NewBudget(math.MaxInt64, headerShare)}
+	return limitedListener{listener, &openConnections{trusted: trusted, counts: map[Key]int{}}, NewBudget(math.MaxInt64, headerShare)}
 }
 
-type headerListener struct {
+type limitedListener struct {
 	net.Listener
+	open   *openConnections
 	budget *Budget
 }
 
-func (l headerListener) Accept() (net.Conn, error) {
-	conn, err := l.Listener.Accept()
-	if tcp, ok := conn.(*net.TCPConn); ok {
-		return &headerConn{TCPConn: tcp, budget: l.budget}, err
+func (l limitedListener) Accept() (net.Conn, error) {
+	for {
+		conn, err := l.Listener.Accept()
+		if err != nil {
+			return nil, err
+		}
+		if release, admitted := l.open.admit(ParseAddress(conn.RemoteAddr().String())); admitted {
+			return &headerConn{Conn: conn, closed: release, budget: l.budget}, nil
+		}
+		_ = conn.Close() // it was never used
 	}
-	return conn, err
 }
 
 type headerConn struct {
-	*net.TCPConn
+	net.Conn
+	closed func()
 	budget *Budget
 
 	mu       sync.Mutex
@@ -52,13 +59,26 @@ func (c *headerConn) Read(p []byte) (int, error) {
 	if err := c.pay(); err != nil {
 		return 0, &net.OpError{Op: "read", Net: "tcp", Err: err} // which net/http takes for a caller who has left
 	}
-	n, err := c.TCPConn.Read(p)
+	n, err := c.Conn.Read(p)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.finished {
 		c.unpaid += n
 	}
 	return n, err
+}
+
+func (c *headerConn) Close() error {
+	c.closed()
+	return c.Conn.Close()
+}
+
+// CloseWrite lets net/http send its refusal of a request whose body is still coming.
+func (c *headerConn) CloseWrite() error {
+	if tcp, ok := c.Conn.(*net.TCPConn); ok {
+		return tcp.CloseWrite()
+	}
+	return nil
 }
 
 func (c *headerConn) pay() error {
@@ -76,7 +96,7 @@ func (c *headerConn) pay() error {
 	return err
 }
 
-// TrackHeaders tells the connections of [BudgetHeaders] where each request's headers begin and end.
+// TrackHeaders tells the connections of [LimitConnections] where each request's headers begin and end.
 func TrackHeaders(conn net.Conn, state http.ConnState) {
 	if secure, ok := conn.(*tls.Conn); ok {
 		conn = secure.NetConn()

@@ -70,6 +70,21 @@ func TestCheckoutPagesDoWhatTheShopperSaw(t *testing.T) {
 			v.open("/products/mug", formOf("sku", "mug-s", "quantity", "1", "click", "third")).want(t, http.StatusOK, "$10.00")
 		})
 
+		t.Run("a new shopper's double click is one guest's, with no detour", func(t *testing.T) {
+			sell("jug", 9, 9)
+			add := formOf("sku", "jug-s", "quantity", "3", "click", strings.Repeat("7", 32))
+			// Neither click has a cookie yet.
+			clicks := []*visitor{s.visitor(t), s.visitor(t)}
+			inParallel(2, func(i int) {
+				if shown := clicks[i].open("/products/jug", add); shown.Request.Response.Request.URL.Query().Has("again") {
+					t.Error("the form was sent twice")
+				}
+			})
+			setLine(clicks[0], "jug-m", "1")
+			clicks[1].open("/cart", nil).want(t, http.StatusOK, "$40.00")
+			s.visitor(t).open("/products/jug", formOf("sku", "jug-s", "click", strings.Repeat("8", 32))).want(t, http.StatusOK, "$10.00").wantNone(t, "jug - M")
+		})
+
 		t.Run("buy now leaves the cart alone, and its holder is led to the order, and can order it again", func(t *testing.T) {
 			sell("pin", 1, 1)
 			v := s.visitor(t)

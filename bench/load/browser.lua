@@ -13,6 +13,9 @@ end
 
 function browser.save() return address:match("%S+$") .. " " .. cookies.shopper end
 
+-- mark is what the product page's script adds to its form.
+function browser.mark() return (common.unique() .. string.rep("x", 32)):sub(1, 32) end
+
 -- landed returns the path of the last redirect, if it matches a pattern.
 function browser.landed(pattern) return location:find(pattern) and location end
 

@@ -3,7 +3,7 @@ local browser = require("browser")
 
 browser.play({
   function() return browser.get("/products/product-1") end,
-  function() return browser.post("/products/product-1", "sku=sku-1&quantity=1") end,
+  function() return browser.post("/products/product-1", "sku=sku-1&quantity=1&click=" .. browser.mark()) end,
   function() return browser.get("/checkout") end,
   browser.checkOut("/checkout"),
 })

@@ -34,6 +34,13 @@ func (i *Identity) Authenticate(ctx context.Context, secret string) (auth.Caller
 // NewGuest returns the token of a new guest. It touches no database.
 func (i *Identity) NewGuest() Session { return i.session(auth.NewToken(auth.GuestToken, time.Now())) }
 
+// GuestFor is NewGuest for a secret that a browser has made up. The same secret is the same guest.
+func (i *Identity) GuestFor(secret string) Session {
+	token := auth.NewToken(auth.GuestToken, time.Now())
+	token.Seed = auth.Seed{}
+	return i.session(token.For(secret))
+}
+
 func (i *Identity) session(token auth.Token) Session {
 	return Session{Token: i.tokenSigner().Sign(token), ExpiresAt: token.ExpiresAt}
 }

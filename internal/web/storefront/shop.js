@@ -101,8 +101,12 @@ for (const type of ["htmx:error", "htmx:response:error"]) {
 }
 
 // Everyone gets the same product page, so the browser marks each showing of it. That tells a double click from adding one more.
+// A mark that nobody can guess also makes a new shopper a guest at once. A short one has the server check that cookies work.
 let showing = "";
-addEventListener("pageshow", () => (showing = String(Math.random())));
+addEventListener("pageshow", () => {
+  const random = crypto.getRandomValues(new Uint8Array(navigator.cookieEnabled ? 16 : 4));
+  showing = Array.from(random, (byte) => byte.toString(16).padStart(2, "0")).join("");
+});
 document.querySelector(".product form")?.addEventListener("submit", ({ target, submitter }) => {
   target.querySelector("[name=click]")?.remove();
   if (submitter?.formMethod !== "get") target.append(Object.assign(document.createElement("input"), { type: "hidden", name: "click", value: showing }));

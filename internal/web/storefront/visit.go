@@ -124,12 +124,19 @@ func (v *visit) readForm() error {
 	return nil
 }
 
-// becomeGuest has a form sent again under the new cookie. Acting on it at once
-// would let a double click make two guests, each with a place in the queue.
+// becomeGuest must not let a double click make two guests, each with a place in the queue. So a form's guest
+// follows from the mark that its page has given it, or else the form is sent again under the new cookie.
 func (v *visit) becomeGuest() (admitted bool, err error) {
-	const again = "again"
+	const again, markLength = "again", 32
 	if err := v.app.Throttles.AdmitGuest(v.ctx); err != nil {
 		return false, err
+	}
+	if mark := v.r.PostForm.Get("click"); len(mark) == markLength {
+		token := v.app.Identity.GuestFor(mark).Token
+		if v.Caller, err = v.app.Identity.Authenticate(v.ctx, token); err == nil { // unless they have since signed out
+			shopperCookie.Set(v.w, v.r, token)
+			return true, nil
+		}
 	}
 	token := v.app.Identity.NewGuest().Token
 	shopperCookie.Set(v.w, v.r, token)

@@ -97,7 +97,7 @@ func settingsForms() []stop {
 }
 
 func staffForms() []stop {
-	const packer, password = "subject=packer-$new@example.com", "password=$key"
+	const packer, other, password = "subject=packer-$new@example.com", "subject=other-$new@example.com", "password=$key"
 	signIn := form("/sign-in", "sign-in", "email=$operator&", password)
 	return []stop{
 		form("/team", "invite", "role=packer&email=packer-$new@example.com"), form("/team", "invite-again", packer),
@@ -106,6 +106,8 @@ func staffForms() []stop {
 		form("/account", "start-two-step", password, "&code=$totp"), form("/account", "replace-recovery-codes", password), form("/account", "end-two-step", password),
 		form("/account", "change-password", password, "&new_password=$key"),
 		page("POST /console/sign-in", "email=$operator&", password).setAside(), form("/account", "sign-out-elsewhere"),
-		form("/account", "sign-out"), signIn,
+		form("/account", "sign-out"),
+		cli("operator add other-$new@example.com --db $db").keeps(`(?P<link>/console/welcome/\S+)`).setAside(), page("POST $link", password).setAside(),
+		form("/account", "sign-out").setAside(), signIn, form("/team", "reset-sign-in", other), form("/team", "remove-operator", other).setAside(),
 	}
 }

@@ -150,7 +150,9 @@ func firstOrdersAtOnceObeyTheLimit(t *testing.T, s *testShop) {
 	s.startSale(saleOfAll(s.sizes("boot", 500)...).with("limit_per_customer", 1))
 	for i := range 10 {
 		guest := s.guestToken(t)
-		buy := func(size string) request { return orderAs(guest, fmt.Sprintf("%s%d@example.com", size, i), "boot-"+size) }
+		buy := func(size string) request {
+			return orderAs(guest, fmt.Sprintf("%s%d@example.com", size, i), "boot-"+size)
+		}
 		s.together(buy("s"), buy("m"), buy("l")).want(t, created(1), refused("limit_reached", 2))
 	}
 }

@@ -274,3 +274,14 @@ func TestAbandonedOrderGivesBackItsCouponAndAllowanceOnce(t *testing.T) {
 		check(t, err)
 	})
 }
+
+func TestLongSaleHidesNoDropOnTheHomePage(t *testing.T) {
+	t.Parallel()
+	s := sqliteShop(t)
+	s.stock("cap", 10)
+	s.stock("boot", 10)
+	s.startSale(saleOf(object{"sku": "cap"}).with("name", "All winter").with("ends_at", fromNow(30*24*time.Hour)))
+	s.awaitPage("/", "<h1>All winter</h1>")
+	s.startSale(saleOf(object{"sku": "boot"}).with("name", "Tonight").with("starts_at", fromNow(time.Hour)).with("ends_at", fromNow(2*time.Hour)))
+	s.awaitPage("/", "<h1>Tonight</h1>")
+}

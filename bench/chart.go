@@ -17,8 +17,8 @@ type bar struct {
 	rate  float64
 }
 
-// bars returns the designs that sell one SKU durably, or names a row that the run lacks.
-func (r results) bars(measured []row) (bars []bar, err error) {
+// barsOf returns the designs that sell one SKU durably, or names a row that the run lacks.
+func barsOf(measured []measuredRow) (bars []bar, err error) {
 	for _, wanted := range []struct {
 		row string
 		bar
@@ -27,25 +27,25 @@ func (r results) bars(measured []row) (bars []bar, err error) {
 		{"shopper-mysql", bar{label: "A row per unit, SKIP LOCKED"}},
 		{"pages-mysql", bar{label: "Doorbuster: through the pages", ours: true}},
 		{"shopper-mysql", bar{label: "Doorbuster: a shopper's order", ours: true}},
-		{"hot-mysql", bar{label: "Doorbuster: an operator's order", ours: true}},
+		{"operator-mysql", bar{label: "Doorbuster: an operator's order", ours: true}},
 	} {
-		i := slices.IndexFunc(measured, func(r row) bool { return r.id == wanted.row })
+		i := slices.IndexFunc(measured, func(r measuredRow) bool { return r.id == wanted.row })
 		if i < 0 {
 			return nil, fmt.Errorf("--chart needs the row %s, which was not measured", wanted.row)
 		}
-		subject := measured[i].against
+		sample := measured[i].theirs
 		if wanted.ours {
-			subject = measured[i].subject
+			sample = measured[i].ours
 		}
-		wanted.rate = r.of(subject).rate()
+		wanted.rate = sample.rate()
 		bars = append(bars, wanted.bar)
 	}
 	return bars, nil
 }
 
 // writeChart draws the run's durable orders a second as an SVG file.
-func (r results) writeChart(path string, measured []row) error {
-	bars, err := r.bars(measured)
+func writeChart(path string, measured []measuredRow) error {
+	bars, err := barsOf(measured)
 	if err != nil {
 		return err
 	}

@@ -41,6 +41,7 @@ type sample struct {
 	subject  *subject
 	counted  int64
 	took     time.Duration
+	endedAt  time.Time
 	p50, p99 time.Duration
 	cpu      time.Duration // the server's own, without its database's
 	peakMiB  float64

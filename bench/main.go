@@ -28,7 +28,7 @@ type options struct {
 	List     bool          `help:"List the rows."`
 	Duration time.Duration `default:"5s" help:"How long each load lasts, in whole seconds."`
 	Profiles string        `type:"path" placeholder:"DIR" help:"Write a CPU profile of each Doorbuster process here, for go tool pprof."`
-	Chart    string        `type:"path" placeholder:"FILE.svg" help:"Draw the rows hot-mysql, shopper-mysql and pages-mysql as a chart."`
+	Chart    string        `type:"path" placeholder:"FILE.svg" help:"Draw the rows hot-mysql, shopper-mysql, operator-mysql and pages-mysql as a chart."`
 	Release  string        `default:"726bb78" placeholder:"COMMIT" help:"What the rows that compare with the release compare with."`
 	Binaries string        `type:"existingdir" placeholder:"DIR" help:"Measure the doorbuster and baseline programs in this folder, instead of building them."`
 }
@@ -65,14 +65,14 @@ func (o options) Run(ctx context.Context) error {
 	}
 	defer rig.close()
 	var results results
-	var measured []row
+	var measured []measuredRow
 	var failures error
 	for _, row := range chosen {
 		if err := results.measure(ctx, rig, row); err != nil {
 			fmt.Fprintln(os.Stderr, "FAILED:", err)
 			failures = errors.Join(failures, err) // one row must not cost the whole run
 		} else {
-			measured = append(measured, row)
+			measured = append(measured, measuredRow{row, results.of(row.subject), results.of(row.against)})
 		}
 		if ctx.Err() != nil {
 			break
@@ -80,21 +80,25 @@ func (o options) Run(ctx context.Context) error {
 	}
 	results.print(measured)
 	if o.Chart != "" {
-		failures = errors.Join(failures, results.writeChart(o.Chart, measured))
+		failures = errors.Join(failures, writeChart(o.Chart, measured))
 	}
 	return failures
 }
 
-// measure adds those of a row's subjects that have not been measured yet.
+// A shared machine's speed drifts, so a row takes over a sample only if it is no older than this.
+const sampleLife = 30 * time.Second
+
+// measure adds those of a row's subjects that have not just been measured.
 func (r *results) measure(ctx context.Context, rig *rig, row row) error {
 	for _, subject := range []*subject{row.against, row.subject} {
-		if subject == nil || subject.prelude || r.of(subject) != nil {
+		if known := r.of(subject); subject == nil || subject.prelude || known != nil && time.Since(known.endedAt) < sampleLife {
 			continue
 		}
 		sample, err := rig.measure(ctx, subject)
 		if err != nil {
 			return fmt.Errorf("%s: %w", subject.name, err)
 		}
+		sample.endedAt = time.Now()
 		fmt.Fprintf(os.Stderr, "%8.0f/s  %s\n", sample.rate(), subject.name)
 		if sample.prelude != nil {
 			*r = append(*r, sample.prelude)

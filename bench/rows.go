@@ -20,7 +20,7 @@ func (r row) String() string {
 	return r.subject.name + ", against " + r.against.name
 }
 
-// A subject is one server under one load, on a new database. It is measured once, however many rows name it.
+// A subject is one server under one load, on a new database. Rows that follow each other share its sample.
 type subject struct {
 	name       string
 	mysql      bool     // SQLite unless set

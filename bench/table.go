@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"golang.org/x/text/language"
@@ -16,8 +17,15 @@ const (
 
 type results []*sample
 
+// A measuredRow is a row with the samples that it compares.
+type measuredRow struct {
+	row
+	ours, theirs *sample
+}
+
+// of returns a subject's latest sample, or nil.
 func (r results) of(s *subject) *sample {
-	for _, sample := range r {
+	for _, sample := range slices.Backward(r) {
 		if sample.subject == s {
 			return sample
 		}
@@ -25,15 +33,15 @@ func (r results) of(s *subject) *sample {
 	return nil
 }
 
-func (r results) print(rows []row) {
+func (r results) print(rows []measuredRow) {
 	p := message.NewPrinter(language.English)
 	fmt.Println("| Doorbuster | a second | Against | a second | Result | Target | Met |")
 	fmt.Println("|---|--:|---|--:|--:|--:|---|")
 	for _, row := range rows {
-		ours := r.of(row.subject)
+		ours := row.ours
 		start := p.Sprintf("| %s | %.0f |", row.subject.name, ours.rate())
 		if row.against != nil {
-			theirs := r.of(row.against).rate()
+			theirs := row.theirs.rate()
 			ratio := ours.rate() / theirs
 			verdict := "|"
 			if row.atLeast > 0 {

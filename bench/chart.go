@@ -54,7 +54,7 @@ func writeChart(path string, measured []measuredRow) error {
 
 // chart has a background of its own, because an image cannot know the colour of the page that it is on.
 func chart(bars []bar) string {
-	const title, width, left, top, pitch, longest = "Durable orders a second on one SKU, on one MySQL", 760, 260, 60, 40, 410
+	const title, width, left, top, pitch, longest = "Durable orders a second on one SKU, on one MySQL", 810, 310, 60, 40, 410
 	var fastest float64
 	for _, b := range bars {
 		fastest = max(fastest, b.rate)

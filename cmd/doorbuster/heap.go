@@ -16,10 +16,9 @@ const (
 	leastLive = 4 << 20 // Go goes by this until it has collected once
 )
 
-// paceCollector makes the garbage collector run less often on a small heap, and keeps a large one
-// from doubling. It never returns.
-// A shop's live heap is a few MiB, so under load it would run many times a second, and
-// scan every connection's stack each time. Raising GOGC instead would multiply the heap of a flood too.
+// paceCollector never returns. It makes the garbage collector run less often on a small heap, and keeps a large
+// one from doubling. A shop's live heap is a few MiB, so under load it would run many times a second, and scan
+// every connection's stack each time. Raising GOGC instead would multiply the heap of a flood too.
 func paceCollector() {
 	if os.Getenv("GOGC") != "" {
 		return

@@ -64,7 +64,8 @@ func (l *Language) T(key string, values ...string) string {
 	var filled strings.Builder
 	for {
 		before, rest, found := strings.Cut(text, "{")
-		if filled.WriteString(before); !found {
+		filled.WriteString(before)
+		if !found {
 			return filled.String()
 		}
 		name, after, closed := strings.Cut(rest, "}")

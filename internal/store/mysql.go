@@ -105,8 +105,7 @@ func writerConfig(base *mysql.Config) *mysql.Config {
 		"wait_timeout":      "5",
 		"net_write_timeout": "5",
 		"net_read_timeout":  "5",
-		// With these MySQL reads a batch's JSON as it is, and checks its UTF-8 only once, as it stores it. The driver follows the mode.
-		"sql_mode":                 "'" + sqlMode + ",NO_BACKSLASH_ESCAPES'",
+		// MySQL then checks the UTF-8 of a batch's JSON only once, as it stores it.
 		"character_set_client":     "'binary'",
 		"character_set_connection": "'binary'",
 	})

@@ -11,8 +11,6 @@ import (
 	"github.com/go-sql-driver/mysql"
 )
 
-const sqlMode = "STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION"
-
 // sessionSettings are set on every connection, because a server's own defaults may be anything.
 func sessionSettings() map[string]string {
 	return map[string]string{
@@ -24,7 +22,7 @@ func sessionSettings() map[string]string {
 		"max_execution_time":        "0", // an export or an audit may take an hour
 		"sql_auto_is_null":          "0",
 		"sql_big_selects":           "1",
-		"sql_mode":                  "'" + sqlMode + "'",
+		"sql_mode":                  "'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'",
 		"sql_safe_updates":          "0",
 		"sql_select_limit":          "18446744073709551615",
 		"time_zone":                 "'+00:00'",

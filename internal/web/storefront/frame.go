@@ -39,7 +39,7 @@ type frame struct {
 type extras struct {
 	categories []shop.Category
 	legal      shop.Legal
-	promotions []promotion // by end, so that a long sale hides no drop, and then the newest first
+	promotions []promotion // by end, so that a long sale hides no drop
 }
 
 // A promotion is a sale as the home page shows it.

@@ -105,7 +105,7 @@ func Sale(now time.Time) shop.SaleDraft {
 
 // Draw returns a draw of another print, which takes entries for an hour.
 func Draw(now time.Time) shop.SaleDraft {
-	// Of sales that begin together, the home page shows the newest and Live the first to end. Both must show the queue.
+	// The home page and Live show the sale that ends first, which must be the one with the queue.
 	start := Sale(now).StartsAt
 	sale := shop.SaleDraft{Name: "Phases, by draw", SaleRules: shop.SaleRules{
 		StartsAt: start, EndsAt: start.Add(24 * time.Hour), Draw: &shop.DrawRules{At: start.Add(time.Hour), PaySeconds: 30 * 60},

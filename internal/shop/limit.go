@@ -115,9 +115,7 @@ func (o *Offer) claims(item Item, limits []buyerLimit, names []buyerName) []Clai
 	claims := append(make([]Claim, 0, 2+len(limits)*len(names)),
 		Claim{Tally: limits[0].what, Count: item.Quantity, Limit: limitOf(o.MaxUnits)}, o.heldClaim(item.SKU, item.Quantity))
 	for _, limit := range limits {
-		for _, name := range names {
-			claims = append(claims, name.claim(subjectOf(limit.what), Claim{Count: item.Quantity, Limit: limit.most}))
-		}
+		claims = append(claims, personalClaims(names, limit.what, item.Quantity, limit.most)...)
 	}
 	return claims
 }
@@ -138,8 +136,7 @@ func (b *Book) allowance(offer *Offer, v *Variant, buyer Buyer) int64 {
 func (b *Book) tightestLimit(limits []buyerLimit, shopper ShopperID, names []buyerName, others []Claim) (room int64, tightest buyerLimit) {
 	room = math.MaxInt64
 	for _, limit := range limits {
-		for _, name := range names {
-			claim := name.claim(subjectOf(limit.what), Claim{Limit: limit.most})
+		for _, claim := range personalClaims(names, limit.what, 0, limit.most) {
 			if left := max(0, b.headroom(shopper, claim)-claimed(others, claim.Tally)); claim.Limit > 0 && left <= room {
 				room, tightest = left, limit
 			}
